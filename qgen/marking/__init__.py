@@ -1,0 +1,42 @@
+"""Keys, the answer parser, schemes and scoring. Reading an answer never sees the key."""
+
+from qgen.marking.answers import read_answer
+from qgen.marking.keys import (
+    LETTERS,
+    MTA,
+    WRITTEN_KEY,
+    ChoiceKey,
+    Form,
+    Key,
+    MarksToAll,
+    NumberKey,
+    WrittenKey,
+    number_key,
+    parse_key,
+)
+from qgen.marking.readings import Answer, Reading, State, answer_text
+from qgen.marking.schemes import PARTIAL_RULES, Scheme, gate_scheme, mark, score
+
+__all__ = [
+    "LETTERS",
+    "MTA",
+    "PARTIAL_RULES",
+    "WRITTEN_KEY",
+    "Answer",
+    "ChoiceKey",
+    "Form",
+    "Key",
+    "MarksToAll",
+    "NumberKey",
+    "Reading",
+    "Scheme",
+    "State",
+    "WrittenKey",
+    "answer_text",
+    "gate_scheme",
+    "mark",
+    "number_key",
+    "parse_key",
+    "read_answer",
+    "score",
+]

@@ -1,0 +1,65 @@
+"""What a typed answer may mean, worked out with no sight of the key."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from qgen.exact import Value, exact_text
+
+Answer = Value | frozenset[str] | None
+"""One definite answer: a number, the ticked letters, or None for a blank."""
+
+
+class State(StrEnum):
+    """How well an answer could be read."""
+
+    VALUE = "value"
+    BLANK = "blank"
+    INVALID = "invalid"
+    AMBIGUOUS = "ambiguous"
+    DAMAGED = "damaged"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A typed answer and its plausible readings.
+
+    Unless `complete`, the readings are only suggestions and the teacher must decide.
+    `note` is empty for a plain answer; anything else is worth listing for the teacher.
+    """
+
+    raw: str
+    state: State
+    readings: tuple[Answer, ...] = ()
+    complete: bool = False
+    note: str = ""
+
+
+def definite(raw: str, answer: Answer, note: str = "") -> Reading:
+    """Text that has one meaning."""
+    return Reading(raw, State.BLANK if answer is None else State.VALUE, (answer,), True, note)
+
+
+def one_of(raw: str, answers: Iterable[Answer], note: str) -> Reading:
+    """Text that surely means one of `answers`; `note` says why there may be several."""
+    distinct = tuple(dict.fromkeys(answers))
+    if len(distinct) == 1:
+        return definite(raw, distinct[0])
+    return Reading(raw, State.AMBIGUOUS, distinct, True, note)
+
+
+def unclear(raw: str, note: str, suggestions: Iterable[Answer] = ()) -> Reading:
+    """Text whose meanings cannot all be listed."""
+    return Reading(raw, State.AMBIGUOUS, tuple(dict.fromkeys(suggestions)), False, note)
+
+
+def invalid(raw: str, note: str) -> Reading:
+    """Text that is no answer to this question."""
+    return Reading(raw, State.INVALID, note=note)
+
+
+def answer_text(answer: Answer) -> str:
+    """An answer as it is best typed: `-2.5`, `A;C`, or nothing for a blank."""
+    if answer is None:
+        return ""
+    return ";".join(sorted(answer)) if isinstance(answer, frozenset) else exact_text(answer)
