@@ -17,3 +17,6 @@ TABLE_SHEETS = 1_000
 TABLE_ROWS = 2_000_000
 TABLE_CELLS = 40_000_000
 WORKBOOK_CELLS = 10_000_000
+ORDERED_LEAVES = 200_000
+ORDERED_SPREAD = 200  # branching times depth: the generator recurses once for each sibling
+PLAYERS = 6

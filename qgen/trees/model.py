@@ -1,0 +1,105 @@
+"""A game tree is its root node."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from qgen.exact import Value
+
+Path = tuple[int, ...]
+Vector = tuple[Value, ...]
+
+
+class Role(StrEnum):
+    MAX = "max"
+    MIN = "min"
+    CHANCE = "chance"
+    TURN = "turn"  # in a tree of utility vectors, whichever player's turn it is
+    LEAF = "leaf"
+
+    @property
+    def opponent(self) -> "Role":
+        return {MAX: MIN, MIN: MAX}.get(self, self)
+
+
+MAX, MIN, CHANCE, TURN, LEAF = Role.MAX, Role.MIN, Role.CHANCE, Role.TURN, Role.LEAF
+
+
+class Node(NamedTuple):
+    """Made by `leaf` and `branch`, which keep `leaf_count` true."""
+
+    role: Role
+    children: tuple["Node", ...] = ()
+    leaf_count: int = 1
+    value: Value = 0
+    chances: tuple[Fraction, ...] = ()
+    vector: Vector = ()
+    unknown: str = ""
+    estimate: Value | None = None  # what the evaluation function says of an inner node
+    noisy: bool = False
+    name: str = ""
+
+    def at(self, path: Path) -> "Node":
+        node = self
+        for position in path:
+            node = node.children[position]
+        return node
+
+    def nodes(self) -> Iterator["Node"]:
+        """This node and all below it: parents first, left to right."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    def walk(self, start: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+        """As `nodes`, with the path to each."""
+        pending = [(start, self)]
+        while pending:
+            path, node = pending.pop()
+            yield path, node
+            for position in reversed(range(len(node.children))):
+                pending.append(((*path, position), node.children[position]))
+
+    def leaves(self) -> list["Node"]:
+        return [node for node in self.nodes() if not node.children]
+
+    def plies(self) -> int:
+        return 1 + max(child.plies() for child in self.children) if self.children else 0
+
+    def has(self, role: Role) -> bool:
+        return any(node.role is role for node in self.nodes())
+
+    def with_children(self, children: Iterable["Node"]) -> "Node":
+        below = tuple(children)
+        return self._replace(children=below, leaf_count=sum(child.leaf_count for child in below))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def leaf(value: Value) -> Node:
+    return Node(LEAF, value=value)
+
+
+def branch(role: Role, children: Iterable[Node], chances: Iterable[Fraction] = ()) -> Node:
+    """An inner node. A chance node without probabilities is uniform."""
+    below, weights = tuple(children), tuple(chances)
+    if role is CHANCE and not weights:
+        weights = (Fraction(1, len(below)),) * len(below)
+    return Node(role, below, sum([child.leaf_count for child in below]), 0, weights)
+
+
+def with_leaves(tree: Node, values: Iterable[Value | Node]) -> Node:
+    """The same shape and names, with new leaves from left to right."""
+    supply = iter(values)
+
+    def refill(node: Node) -> Node:
+        if node.children:
+            return Node(node.role, tuple([refill(child) for child in node.children]), *node[2:])
+        value = next(supply)
+        fresh = value if isinstance(value, Node) else leaf(value)
+        return fresh._replace(name=node.name) if node.name else fresh
+
+    return refill(tree)
