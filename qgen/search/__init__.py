@@ -1,0 +1,1 @@
+"""Solvers that return a trace, the mistaken solvers, and the independent checker."""
