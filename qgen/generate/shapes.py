@@ -1,0 +1,50 @@
+"""The shape of a tree, before it has values."""
+
+from random import Random
+
+from qgen.generate.request import TreeRequest
+from qgen.trees import CHANCE, TURN, Node, Role, branch, leaf
+
+_EARLY_LEAF = 0.35
+
+
+def role_at(request: TreeRequest, level: int) -> Role:
+    """With chance, the levels run MAX, chance, MIN, chance, and so on."""
+    if request.players:
+        return TURN
+    if request.chance and level % 2:
+        return CHANCE
+    turn = level // 2 if request.chance else level
+    return request.root.opponent if turn % 2 else request.root
+
+
+def is_fixed(request: TreeRequest) -> bool:
+    return request.shape is not None or request.branching.size == request.depth.size == 1
+
+
+def fullest_shape(request: TreeRequest) -> Node:
+    """The largest shape that the request allows; no other can prune more."""
+    if request.shape:
+        return request.shape
+    node = leaf(0)
+    for level in reversed(range(request.depth.high)):
+        node = branch(role_at(request, level), [node] * request.branching.high)
+    return node
+
+
+def draw_shape(request: TreeRequest, rng: Random, fullness: float = 0) -> Node:
+    """A ragged shape with one line of the full depth. At `fullness` 1 it is the fullest."""
+
+    def grow(level: int, on_spine: bool) -> Node:
+        if level == request.depth.high:
+            return leaf(0)
+        full = rng.random() < fullness
+        if level >= request.depth.low and not (on_spine or full) and rng.random() < _EARLY_LEAF:
+            return leaf(0)
+        width = request.branching.high if full else rng.randint(*request.branching)
+        spine = rng.randrange(width) if on_spine else -1
+        return branch(
+            role_at(request, level), [grow(level + 1, at == spine) for at in range(width)]
+        )
+
+    return grow(0, on_spine=True)
