@@ -68,7 +68,7 @@ def _read_bare(raw: str, text: str, decimal_comma: bool) -> Reading:
         return definite(raw, value)
     if text.startswith("(") and text.endswith(")"):
         if (value := _number(text[1:-1].strip())) is not None:
-            return one_of(raw, [value, -abs(value)], "brackets may mean a negative number")
+            return one_of(raw, [value, min(value, -value)], "brackets may mean a negative number")
     elif readings := _numbers(*text.split(" or ")):
         return one_of(raw, readings, "more than one number")
     if _GROUPED.fullmatch(text):

@@ -1,0 +1,17 @@
+"""Rows in and out: CSV, workbooks and JSON. Nothing here knows about exams."""
+
+from qgen.tables.csv_writer import Number, csv_bytes, neutralise_text, restore_text
+from qgen.tables.reader import read_tables
+from qgen.tables.table import Table
+from qgen.tables.workbook_writer import Sheet, workbook_bytes
+
+__all__ = [
+    "Number",
+    "Sheet",
+    "Table",
+    "csv_bytes",
+    "neutralise_text",
+    "read_tables",
+    "restore_text",
+    "workbook_bytes",
+]

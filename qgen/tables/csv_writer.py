@@ -1,0 +1,43 @@
+"""Writing CSV in which no text can become a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+_DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+# Text that only looks guarded is guarded again, so that `restore_text` is an exact inverse.
+_NEEDS_GUARD = re.compile(r"'*(?:[\t\r]|\s*[-+=@－＋＝＠])")
+
+
+class Number(str):
+    """A decimal of our own, such as Number("-0.33"), which a spreadsheet should take as one."""
+
+    __slots__ = ()
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a `Number` that really holds a decimal; any other is written as text."""
+    return isinstance(cell, Number) and _DECIMAL.fullmatch(cell) is not None
+
+
+def neutralise_text(cell: str) -> str:
+    """The cell, after an apostrophe if a spreadsheet would otherwise run it."""
+    return f"'{cell}" if _NEEDS_GUARD.match(cell) and not is_number(cell) else cell
+
+
+def restore_text(cell: str) -> str:
+    """The text that `csv_bytes` was given for a cell that it wrote."""
+    return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
+
+
+def csv_bytes(rows: Iterable[Sequence[str | Number]], *, bom: bool = True) -> bytes:
+    """The rows as UTF-8, by default after the byte-order mark by which Excel knows it."""
+    output = io.BytesIO()
+    encoding = "utf-8-sig" if bom else "utf-8"
+    with io.TextIOWrapper(output, encoding, errors="replace", newline="") as text:
+        csv.writer(text).writerows(
+            [cell if cell[:1].isalnum() else neutralise_text(cell) for cell in row] for row in rows
+        )
+        text.flush()
+        return output.getvalue()
