@@ -30,15 +30,14 @@ def read_answer(
     if len(raw) > ANSWER_CHARACTERS:
         return invalid(raw, f"longer than {ANSWER_CHARACTERS:,} characters")
     reading = _read_typed(raw, form, options, decimal_comma)
-    if reading.complete:
+    if reading.complete or len(text := tidy(raw)) > NUMBER_CHARACTERS:
         return reading
-    text = tidy(raw)
     if text.startswith("?"):
         # A scanner sees bubbles, so its letters are never option texts.
         unworded = [""] * len(options)
         seen = [_read_typed(part, form, unworded, decimal_comma) for part in text[1:].split("|")]
         return _scan_doubt(raw, seen)
-    if len(text) <= NUMBER_CHARACTERS and _DAMAGE.fullmatch(text):
+    if _DAMAGE.fullmatch(text):
         return Reading(raw, State.DAMAGED, note="a spreadsheet made this a date or an error")
     return reading
 
