@@ -1,0 +1,1 @@
+"""Markup to shapes, and shapes to PDF, SVG and PNG."""

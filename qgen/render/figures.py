@@ -1,0 +1,76 @@
+"""The figure that a <tree>, <board> or <image> element describes."""
+
+from functools import lru_cache
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from qgen import limits
+from qgen.errors import InputError
+from qgen.figures.annotations import solved
+from qgen.figures.board import draw_board
+from qgen.figures.shapes import Drawing, Picture, TooWideError
+from qgen.figures.tree import Labels, draw_tree
+from qgen.search.rules import Rules
+from qgen.trees import parse_tree
+from qgen.wording.markup import MarkupError
+
+_POINTS_PER_PIXEL = 0.75
+
+
+def measure(element: Element, name: str, default: float) -> float:
+    """A numeric attribute."""
+    text = element.get(name)
+    if text is None:
+        return default
+    try:
+        if 0 <= float(text) <= 2000:
+            return float(text)
+    except ValueError:
+        pass
+    raise MarkupError(f'in <{element.tag}>, {name}="{text}" must be a number from 0 to 2000.')
+
+
+def figure(element: Element, width: float, folder: Path | None) -> Drawing:
+    if element.tag == "board":
+        return draw_board(element.get("squares", ""))
+    if element.tag == "image":
+        return _image(element, width, folder)
+    labels = (
+        Labels(*element.get("labels", "").split("|")[:6])
+        if "labels" in element.attrib
+        else Labels()
+    )
+    rules = Rules(element.get("order", "ltr"), element.get("cutoff", "weak"))
+    return _tree(element.get("notation", ""), element.get("show", ""), rules, labels, width)
+
+
+@lru_cache(maxsize=64)
+def _tree(notation: str, show: str, rules: Rules, labels: Labels, width: float) -> Drawing:
+    tree = parse_tree(notation)
+    if tree.leaf_count > limits.FIGURE_LEAVES:
+        raise TooWideError
+    if not show:
+        return draw_tree(tree, width, labels)
+    return draw_tree(tree, width, labels, solved(tree, rules, pruning=show == "search"))
+
+
+def _image(element: Element, width: float, folder: Path | None) -> Drawing:
+    """Only a file that the build copied into the exam's own folder can be shown."""
+    name = element.get("file", "")
+    if folder is None or name != Path(name).name or not (folder / name).is_file():
+        raise InputError(
+            f'The image "{name}" is not in the exam\'s assets folder. '
+            'Name it in the spec and run "qgen build" with --force.'
+        )
+    across, down = image_size(folder / name)
+    scale = min(_POINTS_PER_PIXEL, width / across, measure(element, "height", 280) / down)
+    size = (across * scale, down * scale)
+    return Drawing(*size, (Picture(0, 0, *size, folder / name),))
+
+
+@lru_cache(maxsize=64)
+def image_size(path: Path) -> tuple[int, int]:
+    from PIL import Image
+
+    with Image.open(path) as image:
+        return image.size

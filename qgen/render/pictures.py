@@ -1,0 +1,121 @@
+"""Paints shapes as SVG or PNG."""
+
+from collections.abc import Iterator
+from functools import cache
+from io import BytesIO
+from itertools import pairwise
+from math import hypot
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from PIL import Image, ImageDraw, ImageFont
+
+from qgen.errors import InputError
+from qgen.figures.shapes import PAPER, Circle, Drawing, Outline, Pen, Picture, Placed, Point, Text
+from qgen.fonts import BOLD, ITALIC, SANS, SANS_BOLD, Typefaces
+
+_DASH, _DASH_GAP = 2, 1.6
+_OVERSAMPLING = 2  # Pillow does not smooth lines, so they are drawn large and reduced
+_MOST_PIXELS = 30_000_000
+_SANS_FAMILY = "'DejaVu Sans Condensed','DejaVu Sans',Verdana,sans-serif"
+
+
+def flattened(
+    drawing: Drawing, left: float = 0, top: float = 0
+) -> Iterator[Text | Outline | Circle | Picture]:
+    """Every shape at its final place. Only pages scale or turn their parts."""
+    for shape in drawing.shapes:
+        if isinstance(shape, Placed):
+            yield from flattened(shape.drawing, left + shape.x, top + shape.y)
+        elif isinstance(shape, Outline):
+            yield shape._replace(points=tuple((x + left, y + top) for x, y in shape.points))
+        else:
+            yield shape._replace(x=shape.x + left, y=shape.y + top)
+
+
+def svg_text(drawing: Drawing, description: str, faces: Typefaces) -> str:
+    width, height = f"{drawing.width:.1f}", f"{drawing.height:.1f}"
+    svg = Element(
+        "svg",
+        {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}", "role": "img"},
+        width=f"{width}pt",
+        height=f"{height}pt",
+        style=f"font-family:{_SANS_FAMILY};stroke-linejoin:round",
+    )
+    SubElement(svg, "title").text = description
+    SubElement(svg, "rect", width=width, height=height, fill=PAPER)
+    for shape in flattened(drawing):
+        if isinstance(shape, Text):
+            # Centred, so that a label stays in its box whichever font the viewer has.
+            middle = shape.x + faces.width(shape.text, shape.style, shape.size) / 2
+            look = {"font-size": f"{shape.size:g}", "text-anchor": "middle", "fill": shape.colour}
+            look |= {"font-weight": "bold"} if shape.style in (BOLD, SANS_BOLD) else {}
+            look |= {"font-style": "italic"} if shape.style == ITALIC else {}
+            look |= {} if shape.style in (SANS, SANS_BOLD) else {"font-family": "serif"}
+            SubElement(svg, "text", look, x=f"{middle:.1f}", y=f"{shape.y:.1f}").text = shape.text
+        elif isinstance(shape, Outline):
+            points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)
+            tag = "polygon" if shape.fill else "polyline"
+            SubElement(svg, tag, _stroke(shape.pen), points=points, fill=shape.fill or "none")
+        elif isinstance(shape, Circle):
+            place = {"cx": f"{shape.x:.1f}", "cy": f"{shape.y:.1f}", "r": f"{shape.radius:.1f}"}
+            SubElement(svg, "circle", place | _stroke(shape.pen), fill=shape.fill)
+    return tostring(svg, encoding="unicode")
+
+
+def _stroke(pen: Pen | None) -> dict[str, str]:
+    if pen is None:
+        return {}
+    dashes = {"stroke-dasharray": f"{_DASH} {_DASH_GAP}"} if pen.dashed else {}
+    return {"stroke": pen.colour, "stroke-width": f"{pen.width:g}", **dashes}
+
+
+def png_bytes(drawing: Drawing, faces: Typefaces, pixels_per_point: float = 3) -> bytes:
+    affordable = (_MOST_PIXELS / (drawing.width * drawing.height)) ** 0.5
+    if affordable < 1.2:
+        raise InputError("The figure is too large for a PNG. Ask for an SVG or a PDF.")
+    scale = min(pixels_per_point, affordable) * _OVERSAMPLING
+    image = Image.new("L", (round(drawing.width * scale), round(drawing.height * scale)), PAPER)
+    draw = ImageDraw.Draw(image)
+    for shape in flattened(drawing):
+        if isinstance(shape, Text):
+            x = shape.x
+            for run in faces.runs(shape.text, shape.style):
+                font = _font(run.path, shape.size * scale)
+                draw.text((x * scale, shape.y * scale), run.text, shape.colour, font, anchor="ls")
+                x += run.width * shape.size
+        elif isinstance(shape, Outline):
+            _outline(draw, shape, scale)
+        elif isinstance(shape, Circle):
+            x, y, radius, pen, fill = shape
+            box = [(x - radius) * scale, (y - radius) * scale]
+            box += [(x + radius) * scale, (y + radius) * scale]
+            draw.ellipse(box, fill, pen.colour, round(pen.width * scale))
+    output = BytesIO()
+    dpi = 72 * scale / _OVERSAMPLING
+    image.reduce(_OVERSAMPLING).save(output, "PNG", dpi=(dpi, dpi))
+    return output.getvalue()
+
+
+@cache
+def _font(path: Path, size: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(BytesIO(path.read_bytes()), size)
+
+
+def _outline(draw: ImageDraw.ImageDraw, shape: Outline, scale: float) -> None:
+    points = [(x * scale, y * scale) for x, y in shape.points]
+    if shape.fill:
+        draw.polygon(points, shape.fill)
+        points += points[:2]
+    if shape.pen:
+        for stroke in _dashes(points, scale) if shape.pen.dashed else [points]:
+            draw.line(stroke, shape.pen.colour, round(shape.pen.width * scale), joint="curve")
+
+
+def _dashes(points: list[Point], scale: float) -> Iterator[list[Point]]:
+    for (x0, y0), (x1, y1) in pairwise(points):
+        length, start = hypot(x1 - x0, y1 - y0), 0.0
+        while start < length:
+            shares = (start / length, min(1, (start + _DASH * scale) / length))
+            yield [(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in shares]
+            start += (_DASH + _DASH_GAP) * scale

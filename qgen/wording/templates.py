@@ -1,0 +1,162 @@
+"""Finds a template, the teacher's before ours, and calls its macros in a sandbox."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from qgen import limits
+from qgen.errors import InputError, QgenError
+from qgen.exact import rounded, typeset
+from qgen.files import read_text
+from qgen.wording import markup
+
+SUFFIX = ".j2"
+_OWN = "own/"  # the loader's prefix for a teacher's template
+
+
+def shipped_folder() -> Path:
+    """Inside the package when installed from a wheel; beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    inside = package / "templates"
+    return inside if inside.is_dir() else package.parent / "templates"
+
+
+def template_files(folder: Path) -> dict[str, Path]:
+    """By name, such as "paper" or "kinds/root-value"."""
+    files = sorted(folder.rglob(f"*{SUFFIX}"))
+    return {file.relative_to(folder).as_posix().removesuffix(SUFFIX): file for file in files}
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"*", "**"})
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        """Refuse "x" * 10**9 before it fills the memory."""
+        if operator == "**":
+            too_large = max(abs(left), 2) ** min(abs(right), 1000) > 10**100
+        else:
+            sizes = [len(side) if hasattr(side, "__len__") else abs(side) for side in (left, right)]
+            repeats = hasattr(left, "__len__") or hasattr(right, "__len__")
+            too_large = sizes[0] * sizes[1] > (limits.TEMPLATE_OUTPUT if repeats else 10**100)
+        if too_large:
+            raise OverflowError("the result is too large")
+        return super().call_binop(context, operator, left, right)
+
+
+class _Macros:
+    """`paper.question(...)` in a template calls the teacher's macro if there is one, else ours."""
+
+    def __init__(self, find: Callable[[str], Any]) -> None:
+        self._find = find
+
+    def __getattr__(self, name: str) -> Any:
+        macro = None if name.startswith("_") else self._find(name)
+        if macro is None:
+            raise AttributeError(name)
+        setattr(self, name, macro)
+        return macro
+
+
+class Wording:
+    """An override replaces only the macros that it defines, so it survives new releases."""
+
+    def __init__(self, overrides: Path | None = None) -> None:
+        self.shipped = template_files(shipped_folder())
+        self.own = template_files(overrides) if overrides else {}
+        self.macro = cache(self._macro)
+        self.environment = _Sandbox(
+            loader=FunctionLoader(self._source),
+            autoescape=True,
+            undefined=StrictUndefined,
+            finalize=_printable,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.environment.filters.update(
+            number=_number, mark=_mark, lines=markup.lines, powers=markup.powers, series=_series
+        )
+        for name in self.shipped:
+            if "/" not in name:
+                self.environment.globals[name] = _Macros(lambda macro, t=name: self.macro(t, macro))  # type: ignore[misc]
+
+    def _source(self, name: str) -> tuple[str, str, None]:
+        file = (self.own if name.startswith(_OWN) else self.shipped).get(name.removeprefix(_OWN))
+        if file is None:
+            raise TemplateNotFound(name)
+        return read_text(file, limits.TEMPLATE_BYTES), str(file), None
+
+    def _macro(self, template: str, name: str) -> Any:
+        for source in [_OWN + template] * (template in self.own) + [template]:
+            if macro := getattr(self.environment.get_template(source).module, name, None):
+                return macro
+        return None
+
+    def say(self, template: str, macro: str, *arguments: object, optional: bool = False) -> Markup:
+        """The markup that a macro emits, on one line."""
+        try:
+            found = self.macro(template, macro)
+            text = "" if optional and not found else found(*arguments)
+        except QgenError:
+            raise
+        except Exception as error:  # a template can raise anything that Python can
+            raise self._located(error, template) from error
+        if len(text) > limits.TEMPLATE_OUTPUT:
+            raise InputError(
+                f"Template {template}{SUFFIX} wrote more than {limits.TEMPLATE_OUTPUT:,} "
+                "characters. Check its loops."
+            )
+        return Markup(markup.tidy(str(text)))
+
+    def _located(self, error: Exception, template: str) -> InputError:
+        files = {str(file): name for name, file in [*self.shipped.items(), *self.own.items()]}
+        places = [
+            (frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)
+        ]
+        problem = str(error)
+        if isinstance(error, TemplateSyntaxError):
+            file, line, problem = str(error.filename), error.lineno, str(error.message)
+        else:
+            ours = [place for place in places if place[0] in files]
+            theirs = [place for place in ours if Path(place[0]) in self.own.values()]
+            if not ours:
+                return InputError(f"Template {template}{SUFFIX}: {problem}.")
+            file, compiled_line = (theirs or ours)[-1]
+            source = self.environment.get_template(_OWN * bool(theirs) + files[file])
+            line = source.get_corresponding_lineno(compiled_line or 1)
+        return InputError(
+            f"Template {files.get(file, template)}{SUFFIX}, line {line}: {problem.rstrip('.')}. "
+            'Compare it with the original, which "qgen templates" copies out.'
+        )
+
+
+@cache
+def wording(overrides: Path | None = None) -> Wording:
+    return Wording(overrides)
+
+
+def _printable(value: object) -> object:
+    if isinstance(value, str) and not value.isprintable():
+        return type(value)(markup.NOT_XML.sub(" ", value))
+    return value
+
+
+def _number(value: int | Fraction | float | str) -> str:
+    return typeset(Fraction(value) if isinstance(value, str) else value)
+
+
+def _mark(value: int | Fraction) -> str:
+    """Marks as the paper states them: 2, 0.5 or 1/3."""
+    return rounded(value) if 100 % value.denominator == 0 else str(value)
+
+
+def _series(items: Iterable[object], last: str = "and") -> Markup:
+    *most, final = [Markup.escape(item) for item in items] or [Markup()]
+    return Markup(f" {Markup.escape(last)} ").join([Markup(", ").join(most), final][not most :])
