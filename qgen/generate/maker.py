@@ -113,7 +113,7 @@ class TreeMaker:
             shape, rng.sample(palette, size) if self.distinct else rng.choices(palette, k=size)
         )
         if not self.is_plain:
-            return tree if request.shape else with_chances(tree, rng)
+            return tree if request.shape and request.keeps_chances else with_chances(tree, rng)
         if self.shuns_ties and attempt % 4 == 3:
             # Large random trees nearly always tie somewhere: keep the count, and lose the ties.
             aim = Aim(alpha_beta(tree, request.rules).pruned_count)

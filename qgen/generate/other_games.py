@@ -29,8 +29,10 @@ def _reweighted(node: Node, rng: Random) -> tuple[Node, Value]:
     for _ in range(_TRIES):
         chances = _split_certainty(rng, len(values))
         expected = sum(chance * value for chance, value in zip(chances, values, strict=True))
-        offers.append((decimal_places(expected) or 0, chances, expected))
-        if offers[-1][0] <= 1:
+        # Equal probabilities would let a plain average earn the mark.
+        effort = max(decimal_places(expected) or 0, 2 * (len(set(chances)) == 1))
+        offers.append((effort, chances, expected))
+        if effort <= 1:
             break
     _, chances, expected = min(offers, key=lambda offer: offer[0])
     return node._replace(chances=chances), expected

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from qgen import limits
-from qgen.errors import InputError
+from qgen.errors import InputError, suggest
 from qgen.search.rules import Rules
 from qgen.trees import CHANCE, MAX, Node, Role
 
@@ -63,6 +63,7 @@ class TreeRequest(NamedTuple):
     rules: Rules = Rules()
     constraints: frozenset[str] = frozenset()
     chance: bool = False
+    keeps_chances: bool = True  # of `shape`; otherwise each tree gets new probabilities
     players: int = 0  # 0 for MAX and MIN; otherwise the length of the utility vectors
 
     @property
@@ -77,6 +78,9 @@ class TreeRequest(NamedTuple):
         """Refuse at once what is out of range or contradicts itself."""
         self._check_size()
         asked = self.constraints
+        for word, known in ((self.ordering, ORDERINGS), *((name, CONSTRAINTS) for name in asked)):
+            if word not in known:
+                raise InputError(f'"{word}" is not known. {suggest(word, known)}')
         if self.pruned and self.ordering != "random":
             raise InputError(f'Ordering "{self.ordering}" fixes the pruned count. Give only one.')
         if self.controls_pruning and (self.has_chance or self.players):

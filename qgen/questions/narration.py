@@ -1,0 +1,95 @@
+"""A trace as facts that a template can put into words."""
+
+from collections.abc import Iterator
+from types import SimpleNamespace
+
+from qgen.questions.kind import Scene
+from qgen.search.alphabeta import alpha_beta, minimax
+from qgen.search.findings import findings
+from qgen.search.maxn import max_n, player_count
+from qgen.search.trace import Cut, Enter, Leave, Read, Trace, Update
+from qgen.trees import Path
+
+
+def _node(scene: Scene, path: Path) -> SimpleNamespace:
+    """An inner node has a `name`; a leaf has a `number`, and perhaps a name too."""
+    node = scene.tree.at(path)
+    return SimpleNamespace(
+        name=scene.names.get(path, ""),
+        role=node.role.value,
+        number=scene.numbers.get(path),
+        value=node.value,
+    )
+
+
+def _cut(scene: Scene, cut: Cut) -> SimpleNamespace:
+    skipped = [_node(scene, (*cut.path, position)) for position in sorted(cut.skipped)]
+    return SimpleNamespace(
+        node=_node(scene, cut.path), value=cut.value, bound=cut.bound, skipped=skipped
+    )
+
+
+def cuts(scene: Scene) -> list[SimpleNamespace]:
+    return [_cut(scene, cut) for cut in scene.trace.cuts]
+
+
+def steps(scene: Scene, trace: Trace) -> Iterator[SimpleNamespace]:
+    """One fact for each step of a trace that has steps."""
+    found = findings(trace)
+    before: dict[Path, Enter | Update] = {}
+    for step in trace.steps:
+        fact = _cut(scene, step) if isinstance(step, Cut) else SimpleNamespace(**step._asdict())
+        fact.event, fact.node = type(step).__name__.lower(), _node(scene, step.path)
+        fact.depth = len(step.path) + isinstance(step, Update | Cut)
+        match step:
+            case Enter():
+                before[step.path] = step
+            case Update():
+                last, node = before[step.path], trace.tree.at(step.path)
+                fact.improved = isinstance(last, Enter) or last.value != step.value
+                fact.narrowed = (last.alpha, last.beta) != (step.alpha, step.beta)
+                fact.chance = node.chances[step.position] if node.chances else None
+                before[step.path] = step
+            case Leave():
+                fact.sign = found[step.path].sign
+            case Read() | Cut():
+                pass
+        yield fact
+
+
+def visits(scene: Scene, *, pruning: bool) -> list[SimpleNamespace]:
+    """One fact for each inner node visited, in the order that they are finished."""
+    trace = (alpha_beta if pruning else minimax)(scene.tree, scene.rules, steps=True)
+    stops = {cut.path: _cut(scene, cut) for cut in trace.cuts}
+    updates: dict[Path, list[Update]] = {}
+    for step in trace.steps:
+        if isinstance(step, Update):
+            updates.setdefault(step.path, []).append(step)
+    return [
+        SimpleNamespace(
+            node=_node(scene, path),
+            returned=[update.returned for update in updates[path]],
+            chances=[chances[update.position] for update in updates[path] if chances],
+            last_alpha=updates[path][-1].alpha,
+            last_beta=updates[path][-1].beta,
+            cut=stops.get(path),
+            **finding._asdict(),
+        )
+        for path, finding in findings(trace).items()
+        for chances in [scene.tree.at(path).chances]
+    ]
+
+
+def choices(scene: Scene) -> list[SimpleNamespace]:
+    """For utility vectors: what each node's player is offered and takes, from the leaves up."""
+    backup, players = max_n(scene.tree, scene.rules), player_count(scene.tree)
+    return [
+        SimpleNamespace(
+            node=_node(scene, path),
+            player=len(path) % players + 1,
+            offered=[backup.vectors[*path, at] for at in range(len(scene.tree.at(path).children))],
+            taken=backup.vectors[path],
+            is_tie=path in backup.ties,
+        )
+        for path in backup.choices
+    ]

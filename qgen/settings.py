@@ -1,0 +1,130 @@
+"""Reads the keys of a TOML table, gathering every mistake instead of stopping at the first.
+
+Each reader returns a plain JSON value, so that a resolved spec can be stored as it is.
+"""
+
+import datetime
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qgen import limits
+from qgen.errors import InputError, suggest
+from qgen.exact import to_json
+from qgen.files import read_text
+from qgen.trees import parse_number
+
+Reader = Callable[[object], Any]
+Table = dict[str, Any]
+
+
+class Setting(NamedTuple):
+    read: Reader
+    default: Any = None
+    file: str = ""  # if the value names files: "image", "font", "text" or "folder"
+
+
+def read_toml(path: Path) -> Table:
+    source = read_text(path, limits.SPEC_BYTES).replace("\r\n", "\n").replace("\r", "\n")
+    # A word processor's no-break spaces around a key are invisible, and never meant.
+    source = re.sub(r"(?m)^[^\"'#\n]*", lambda lead: lead[0].replace("\u00a0", " "), source)
+    try:
+        return tomllib.loads(source, parse_float=Decimal)
+    except (RecursionError, ValueError) as error:
+        place = re.search(r"line (\d+)", str(error))
+        line = source.split("\n")[int(place[1]) - 1].strip() if place else ""
+        hint = 'Text goes in straight double quotes, like title = "Quiz 1".'
+        if "\\" in line:
+            hint = "Write a Windows path with forward slashes (C:/exams/logo.png)."
+        elif "overwrite" in str(error) or "twice" in str(error):
+            hint = "Give each key once, and begin each question with [[question]]."
+        quoted = f"\n  {line[:100]}" if line else ""
+        raise InputError(f"{path} is not valid TOML: {str(error)[:200]}{quoted}\n{hint}") from None
+
+
+def read_table(
+    table: Mapping[str, object], settings: Mapping[str, Setting], where: str, problems: list[str]
+) -> Table:
+    values = {name: setting.default for name, setting in settings.items()}
+    for given, value in table.items():
+        name = given.lower().replace("-", "_")
+        if name not in settings:
+            problems.append(f'{where}: there is no key "{given}". {suggest(name, settings)}')
+            continue
+        try:
+            values[name] = settings[name].read(value)
+        except InputError as error:
+            problems.append(f'{where}, key "{given}": {error}')
+    return values
+
+
+def text(value: object) -> str:
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
+        raise InputError("write text in double quotes.")
+    if len(str(value)) > limits.TEXT_CHARACTERS:
+        raise InputError(f"text may have at most {limits.TEXT_CHARACTERS:,} characters.")
+    return str(value)
+
+
+def flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError("write true or false, without quotes.")
+    return value
+
+
+def whole(least: int, most: int) -> Reader:
+    def read(value: object) -> int:
+        if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
+            raise InputError(f"write a whole number from {least} to {most:,}.")
+        return value
+
+    return read
+
+
+def amount(least: int, most: int) -> Reader:
+    """An exact number such as 2, 0.5 or "1/3"."""
+
+    def read(value: object) -> int | str:
+        number = parse_number(str(value))
+        if not least <= number <= most:
+            raise InputError(f"write a number from {least} to {most:,}.")
+        return to_json(number)
+
+    return read
+
+
+def one_of(allowed: Iterable[str]) -> Reader:
+    choices = {choice.lower(): choice for choice in allowed}
+
+    def read(value: object) -> str:
+        word = str(value).strip().lower().replace("_", "-").replace(" ", "-")
+        if word not in choices:
+            raise InputError(f'"{str(value)[:60]}" is not known. {suggest(word, choices.values())}')
+        return choices[word]
+
+    return read
+
+
+def list_of(reader: Reader) -> Reader:
+    """A list, or one item standing for a list of one."""
+    return lambda value: [reader(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def table_of(settings: Mapping[str, Setting]) -> Reader:
+    """An inline table. Only the keys that were given are kept."""
+
+    def read(value: object) -> Table:
+        if not isinstance(value, dict):
+            raise InputError(f"write a table, like {{ {next(iter(settings))} = ... }}.")
+        problems: list[str] = []
+        values = read_table(value, settings, "in its table", problems)
+        if problems:
+            raise InputError(" ".join(problems))
+        return {name: given for name, given in values.items() if given is not None}
+
+    return read
