@@ -1,0 +1,1 @@
+"""Spec, roster and versions in; the record out."""

@@ -1,0 +1,70 @@
+"""Files that a spec names are copied into the exam, so that a reprint never needs the originals."""
+
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+
+from qgen import limits
+from qgen.errors import InputError, suggest
+from qgen.files import read_bytes
+from qgen.fonts import open_font
+from qgen.questions.statements import read_statements
+from qgen.wording.templates import shipped_folder, template_files
+
+FOLDER = "assets"
+_SIZES = {"image": limits.IMAGE_BYTES, "font": limits.FONT_BYTES, "text": limits.SPEC_BYTES}
+
+
+class Assets:
+    """Gathers files by content, under names that are safe on any system."""
+
+    def __init__(self, beside: Path) -> None:
+        self.beside = beside
+        self.files: dict[str, bytes] = {}
+
+    def take(self, given: str, sort: str) -> str:
+        if not given.isprintable():
+            raise InputError("write a Windows path with forward slashes (C:/exams/logo.png).")
+        path = self.beside / Path(given.replace("\\", "/")).expanduser()
+        if sort == "folder":
+            return self._take_templates(path)
+        data = read_bytes(path, _SIZES[sort])
+        if sort == "image":
+            _check_image(data, given)
+        else:
+            (open_font if sort == "font" else read_statements)(path)
+        name = f"{sort}-{sha256(data).hexdigest()[:12]}{path.suffix.lower()}"
+        self.files[name] = data
+        return name
+
+    def _take_templates(self, folder: Path) -> str:
+        if not folder.is_dir():
+            raise InputError(f'{folder} is not a folder. "qgen templates paper" makes one.')
+        known, digest, found = template_files(shipped_folder()), sha256(), {}
+        for name, file in template_files(folder).items():
+            # A kind's template may lie loose in the folder.
+            name = name if name in known else f"kinds/{name}"
+            if name not in known:
+                raise InputError(f"{file} overrides no template. {suggest(file.stem, known)}")
+            found[name + file.suffix] = read_bytes(file, limits.TEMPLATE_BYTES)
+            digest.update(name.encode() + found[name + file.suffix])
+        stored = f"templates-{digest.hexdigest()[:12]}"
+        self.files |= {f"{stored}/{name}": data for name, data in found.items()}
+        return stored
+
+
+def _check_image(data: bytes, name: str) -> None:
+    import warnings
+
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(BytesIO(data), formats=["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP"])
+            if image.width * image.height > limits.IMAGE_PIXELS:
+                raise Image.DecompressionBombError
+            image.load()
+    except Image.DecompressionBombError:
+        raise InputError(f"{name} has over {limits.IMAGE_PIXELS:,} pixels. Shrink it.") from None
+    except Exception:  # Pillow's decoders fail in many ways
+        raise InputError(f"{name} cannot be read as an image. Save it as PNG or JPEG.") from None

@@ -1,0 +1,72 @@
+"""Who a row is about: the headings and the spellings that rosters and answer files share."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+_NUMBER = r" ?(?:no|number|num|nr|id)"
+# In order of trust. A bare "id" is often a counter or an LMS's own, so it is not among them.
+_ROLL = (
+    rf"(?:\w+ ){{0,4}}roll(?:{_NUMBER})?(?: .*)?",
+    r"sis (?:user )?id|id number",
+    rf"(?:\w+ )?(?:reg|regd|regn|register|registration|enroll?ment|admission|matric\w*){_NUMBER}",
+    rf"(?:your )?(?:student|candidate|seat|hall ticket){_NUMBER}|usn|prn|sid|enroll?ment|id no",
+)
+_EMAIL = r"(?:your |student )?e ?mail(?: address| id)?"
+_FULL_NAME = r"(?:your |student s |student |candidate |full )?name(?: of (?:the )?\w+)?|student"
+_FIRST_NAME, _LAST_NAME = r"(?:first|given) ?name", r"(?:last|family|sur) ?name"
+_DAMAGED_NUMBER = re.compile(r"[0-9][.,][0-9]*E\+?[0-9]+|[0-9]E\+[0-9]+|#[A-Z/0]+[!?]?", re.I)
+
+
+@lru_cache(maxsize=4096)
+def heading(cell: str) -> str:
+    """A heading as lower-case words, without punctuation."""
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", cell[:200]).casefold()))
+
+
+def column(header: Sequence[str], *patterns: str) -> int | None:
+    """The first column that the first pattern to match any matches."""
+    for pattern in patterns:
+        for at, cell in enumerate(header):
+            if re.fullmatch(pattern, heading(cell)):
+                return at
+    return None
+
+
+def roll_columns(header: Sequence[str]) -> list[int]:
+    """Every column that may identify a student, the most trusted first."""
+    found = (column(header, pattern) for pattern in (*_ROLL, _EMAIL))
+    return list(dict.fromkeys(at for at in found if at is not None))
+
+
+def email_column(header: Sequence[str]) -> int | None:
+    return column(header, _EMAIL)
+
+
+def name_columns(header: Sequence[str]) -> list[int]:
+    whole = column(header, _FULL_NAME)
+    parts = [column(header, _FIRST_NAME), column(header, _LAST_NAME)]
+    return [at for at in (parts if whole is None else [whole]) if at is not None]
+
+
+def tidy(cell: str) -> str:
+    """Without invisible characters, a spreadsheet's guard, or spaces at the ends."""
+    if not cell.isascii():
+        cell = re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", cell)
+    cell = " ".join(cell.split())
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")
+
+
+def is_damaged(roll: str) -> bool:
+    """A long number that a spreadsheet has rounded to 2.20101E+11, or an error value."""
+    return bool(_DAMAGED_NUMBER.fullmatch(roll))
+
+
+def loose(roll: str) -> str:
+    """What is left when case, punctuation and leading zeros are ignored."""
+    if not (roll.isascii() and roll.isalnum()):
+        roll = unicodedata.normalize("NFKC", roll)
+        roll = re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", roll)
+        roll = roll if "@" in roll else re.sub(r"[\W_]", "", roll)
+    return (roll.lstrip("0") or "0") if roll.isdigit() else roll.casefold()

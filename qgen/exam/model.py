@@ -1,0 +1,57 @@
+"""A built exam."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from qgen.exact import Value
+from qgen.exam.spec import Slot
+from qgen.questions.question import Question
+from qgen.settings import Table
+
+
+class Student(NamedTuple):
+    roll: str
+    name: str = ""
+    details: Mapping[str, str] = {}  # the roster's other columns
+
+
+class Seat(NamedTuple):
+    """Who gets a paper. Its questions depend on `draw`, which never changes once given."""
+
+    draw: int
+    code: str
+    student: Student | None = None
+    late: bool = False
+
+
+class Paper(NamedTuple):
+    seat: Seat
+    questions: tuple[Question, ...]  # in printed order
+
+    @property
+    def code(self) -> str:
+        return self.seat.code
+
+
+class Exam(NamedTuple):
+    id: str
+    seed: str
+    spec: Table
+    slots: tuple[Slot, ...]
+    papers: tuple[Paper, ...] = ()
+    from_roster: bool = False
+    solutions: bool = True
+    per_student: bool = False
+    avoided: frozenset[str] = frozenset()
+
+    @property
+    def maximum(self) -> Value:
+        return sum(slot.scheme.marks for slot in self.slots)
+
+    @property
+    def has_floor(self) -> bool:
+        return bool(self.spec["marking"].get("floor"))
+
+    @property
+    def students(self) -> list[Student]:
+        return [paper.seat.student for paper in self.papers if paper.seat.student]

@@ -1,0 +1,204 @@
+"""exam.json: what was asked and how it is marked. docs/formats.md describes it."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from qgen import limits
+from qgen.errors import InputError
+from qgen.exact import to_json
+from qgen.exam.model import Exam, Paper, Seat, Student
+from qgen.exam.spec import Slot
+from qgen.exam.spec_keys import EXAM_KEYS
+from qgen.files import read_text
+from qgen.marking import Form, Scheme, parse_key
+from qgen.questions.question import Question
+from qgen.search.rules import Rules
+from qgen.settings import Table
+from qgen.wording.markup import plain
+
+FORMAT = 1
+RECORD = "exam.json"
+_DAMAGE = (InputError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+def record_parts(exam: Exam) -> Iterator[bytes]:
+    """A line for each question, so that the file can be read and compared."""
+    head = {
+        "format": FORMAT,
+        "id": exam.id,
+        "seed": exam.seed,
+        "from_roster": exam.from_roster,
+        "solutions": exam.solutions,
+        "per_student": exam.per_student,
+        "avoided": sorted(exam.avoided),
+        "spec": exam.spec,
+        "slots": list(map(_slot_json, exam.slots)),
+    }
+    lines = "".join(f"{_text(key)}: {_text(value)},\n" for key, value in head.items())
+    yield f'{{\n{lines}"papers": ['.encode()
+    for at, paper in enumerate(exam.papers):
+        numbered = enumerate(paper.questions, start=1)
+        questions = ",\n".join(_text(_question_json(*pair)) for pair in numbered)
+        seat = _text(_seat_json(paper.seat)).removesuffix("}")
+        yield f'{"," * bool(at)}\n{seat}, "questions": [\n{questions}]}}'.encode()
+    yield b"\n]}\n"
+
+
+_text = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _slot_json(slot: Slot) -> Table:
+    fields = slot._asdict() | {"scheme": slot.scheme.to_json()}
+    return {"type" if name == "form" else name: value for name, value in fields.items()}
+
+
+def _seat_json(seat: Seat) -> Table:
+    roll, name, details = seat.student or (None, "", {})
+    return {
+        "code": seat.code,
+        "roll": roll,
+        "name": name,
+        "details": details,
+        "draw": seat.draw,
+        "late": seat.late,
+    }
+
+
+def _question_json(number: int, question: Question) -> Table:
+    fields: Table = {
+        "number": number,
+        "slot": question.slot,
+        "kind": question.kind,
+        "type": question.form,
+        "marks": to_json(question.scheme.marks),
+        "key": question.key,
+    }
+    if question.options:
+        fields["options"] = list(map(plain, question.options))
+        if fields["options"] != list(question.options):
+            fields["option_markup"] = question.options
+        fields["choices"] = question.choices
+    if question.tree:
+        fields["tree"] = question.tree
+    return fields | {
+        **question.rules._asdict(),
+        "places": question.places,
+        "scheme": question.scheme.to_json(),
+        "mistakes": question.mistakes,
+        "params": question.params,
+        "stem": question.stem,
+        "text": question.text,
+    }
+
+
+def load_exam(folder: Path) -> Exam:
+    path = folder if folder.name == RECORD else folder / RECORD
+    if not path.is_file():
+        raise InputError(
+            f'{folder} holds no {RECORD}. Name the folder that "qgen build" wrote with -o.'
+        )
+    text = read_text(path, limits.RECORD_BYTES)
+    stated = re.search(r'"format":\s*([0-9]{1,9})', text)
+    if stated and int(stated[1]) > FORMAT:
+        raise InputError(f"{path} was written by a newer qgen. Upgrade qgen to open it.")
+    try:
+        return _exam(json.loads(text, object_hook=_as_question))
+    except _DAMAGE as error:
+        problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:150]
+        raise InputError(
+            f"{path} is damaged ({problem}). Restore it from a copy, or build the same spec "
+            "with the same seed into a new folder."
+        ) from None
+
+
+def _typed(value: Any, expected: type) -> Any:
+    if not isinstance(value, expected):
+        raise TypeError(f"{str(value)[:30]} is not of type {expected.__name__}")
+    return value
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple([_typed(value, str) for value in _typed(values, list)])
+
+
+@lru_cache(maxsize=1024)
+def _scheme(*settings: tuple[str, Any]) -> Scheme:
+    return Scheme.from_json(dict(settings))
+
+
+_checked_key = lru_cache(maxsize=4096)(parse_key)
+
+
+def _as_question(data: Table) -> Table | Question:
+    """Questions are converted as they are parsed, so that their dictionaries never pile up."""
+    if not ("slot" in data and "key" in data and "stem" in data):
+        return data
+    form = Form(data["type"])
+    for key in (data["key"], *data["mistakes"].values()):
+        _checked_key(key, form)
+    options = _texts(data.get("option_markup", data.get("options", [])))
+    choices = _texts(data.get("choices", []))
+    if len(options) != len(choices) or bool(options) != (form in (Form.MCQ, Form.MSQ)):
+        raise ValueError("a question has lost its options")
+    return Question(
+        kind=_typed(data["kind"], str),
+        form=form,
+        key=data["key"],
+        stem=_typed(data["stem"], str),
+        text=_typed(data["text"], str),
+        options=options,
+        choices=choices,
+        tree=_typed(data.get("tree", ""), str),
+        rules=Rules(data["order"], data["cutoff"]),
+        params=_typed(data["params"], dict),
+        places=data["places"],
+        mistakes=data["mistakes"],
+        slot=_typed(data["slot"], int),
+        scheme=_scheme(*data["scheme"].items()),
+    )
+
+
+def _slot(data: Table) -> Slot:
+    form, scheme = Form(data.pop("type")), _scheme(*data.pop("scheme").items())
+    return Slot(form=form, scheme=scheme, tags=_texts(data.pop("tags")), **data)
+
+
+def _paper(data: Table, slots: tuple[Slot, ...]) -> Paper:
+    questions = tuple([_typed(question, Question) for question in data["questions"]])
+    asked = sorted((question.slot, question.form) for question in questions)
+    if asked != [(slot.number, slot.form) for slot in slots]:
+        raise ValueError(f"paper {data['code']} does not have the exam's questions")
+    student = None
+    if data["roll"] is not None:
+        student = Student(*_texts([data["roll"], data["name"]]), _typed(data["details"], dict))
+    seat = Seat(_typed(data["draw"], int), _typed(data["code"], str), student, data["late"])
+    return Paper(seat, questions)
+
+
+def _exam(data: Table) -> Exam:
+    if data["format"] != FORMAT:
+        raise ValueError("its format is not known")
+    slots = tuple(map(_slot, data["slots"]))
+    papers = tuple(_paper(paper, slots) for paper in data["papers"])
+    if not (papers and slots) or len({paper.code for paper in papers}) < len(papers):
+        raise ValueError("its papers are missing or repeated")
+    # A key that a later release adds takes its default.
+    spec = {key: setting.default for key, setting in EXAM_KEYS.items()} | data["spec"]
+    for key, setting in EXAM_KEYS.items():
+        if setting.default is not None:
+            _typed(spec[key], type(setting.default))
+    return Exam(
+        _typed(data["id"], str),
+        _typed(data["seed"], str),
+        spec,
+        slots,
+        papers,
+        bool(data["from_roster"]),
+        bool(data["solutions"]),
+        bool(data["per_student"]),
+        frozenset(_texts(data["avoided"])),
+    )

@@ -1,0 +1,91 @@
+"""The students, from an office's or an LMS's list."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from qgen.errors import InputError
+from qgen.exam import identity
+from qgen.exam.model import Student
+from qgen.tables import Table, read_tables
+
+_HEADER_WITHIN = 30
+_MOST_PROBLEMS = 15
+_SERIAL = r"(?:s|sl|sr|serial) ?(?:no|number)|no"
+_NOT_STUDENTS = (
+    "points possible",
+    "student test",
+    "test student",
+    "total",
+    "totals",
+    "grand total",
+)
+
+
+def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Student], list[str]]:
+    """The students of every sheet in order, and notices for the teacher."""
+    students: list[Student] = []
+    first_seen: dict[str, str] = {}
+    problems, notices = [], []
+    tables = [table for table in read_tables(path, encoding=encoding) if any(map(any, table.rows))]
+    for table in tables:
+        notices += table.notices
+        rows = list(_students(table))
+        if not rows and len(tables) > 1:
+            notices.append(f"{table.source} has no column of roll numbers, and was left out.")
+        for number, student in rows:
+            where, roll = f"{table.source}, row {number}", student.roll
+            if not identity.loose(roll):
+                problems.append(f"{where}: the roll is empty. Fill it in, or delete the row.")
+            elif identity.is_damaged(roll):
+                problems.append(
+                    f"{where}: a spreadsheet has damaged the roll ({roll}). "
+                    "Format the column as Text and enter it again."
+                )
+            elif (earlier := first_seen.setdefault(identity.loose(roll), where)) != where:
+                problems.append(
+                    f"{where}: roll {roll} is also in {earlier}. Give each student one."
+                )
+            students.append(student)
+    if problems:
+        raise InputError("\n".join(problems[:_MOST_PROBLEMS]))
+    if not students:
+        raise InputError(
+            f'{path} lists no students. It needs a column headed "roll", and may have one '
+            'headed "name".'
+        )
+    return students, notices
+
+
+def _roll_columns(header: Sequence[str]) -> list[int]:
+    plain_id = identity.column(header, "id")
+    is_canvas = identity.column(header, "sis login id") is not None
+    found = identity.roll_columns(header)
+    if plain_id is not None and not is_canvas:
+        found.insert(len(found) - (identity.email_column(header) is not None), plain_id)
+    return found
+
+
+def _students(table: Table) -> Iterator[tuple[int, Student]]:
+    # A title such as "Roll list" names a roll too, so the fullest such row is the header.
+    headers = [at for at, row in enumerate(table.rows[:_HEADER_WITHIN]) if _roll_columns(row)]
+    if not headers:
+        return
+    start = max(headers, key=lambda at: min(2, sum(map(bool, table.rows[at]))))
+    header = [identity.tidy(cell) for cell in table.rows[start]]
+    rows = [
+        (number, [identity.tidy(cell) for cell in row] + [""] * (len(header) - len(row)))
+        for number, row in enumerate(table.rows[start + 1 :], start=start + 2)
+    ]
+    rows = [(number, row) for number, row in rows if _is_student(row, header)]
+    candidates, names = _roll_columns(header), identity.name_columns(header)
+    roll = next((at for at in candidates if any(row[at] for _, row in rows)), candidates[0])
+    unwanted = {roll, *names, identity.column(header, _SERIAL)}
+    others = [at for at, title in enumerate(header) if title and at not in unwanted]
+    for number, row in rows:
+        name = " ".join(filter(None, (row[at] for at in names)))
+        yield number, Student(row[roll], name, {header[at]: row[at] for at in others})
+
+
+def _is_student(row: Sequence[str], header: Sequence[str]) -> bool:
+    first = next(filter(None, row), None)
+    return first is not None and row != header and identity.heading(first) not in _NOT_STUDENTS

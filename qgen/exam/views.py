@@ -1,0 +1,105 @@
+"""What the page templates receive. docs/templates.md promises these names for good."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from math import ceil
+from types import SimpleNamespace
+
+from markupsafe import Markup
+
+from qgen.exact import Value
+from qgen.exam.model import Exam, Paper
+from qgen.exam.spec import Slot
+from qgen.marking import LETTERS, Form
+from qgen.questions.question import Question
+
+_HEADER = ("title", "institution", "course", "date", "duration", "instructions", "logo")
+_MINUTES_STEP = 5
+
+
+def exam_view(exam: Exam) -> SimpleNamespace:
+    by_tag: dict[str, Value] = {}
+    for slot in exam.slots:
+        for tag in slot.tags:
+            by_tag[tag] = by_tag.get(tag, 0) + slot.scheme.marks
+    return SimpleNamespace(
+        **{key: exam.spec[key] for key in _HEADER},
+        maximum=exam.maximum,
+        question_count=len(exam.slots),
+        minutes=estimated_minutes(exam),
+        has_floor=exam.has_floor,
+        marks_by_tag=list(by_tag.items()),
+    )
+
+
+def estimated_minutes(exam: Exam) -> int:
+    return _MINUTES_STEP * ceil(sum(slot.minutes for slot in exam.slots) / _MINUTES_STEP)
+
+
+def paper_view(exam: Exam, paper: Paper) -> SimpleNamespace:
+    questions = [
+        _question_view(number, question, exam.slots[question.slot - 1])
+        for number, question in enumerate(paper.questions, start=1)
+    ]
+    parts, section = [], ""
+    for _, run in groupby(questions, key=lambda view: exam.slots[view.slot - 1].unit):
+        members = list(run)
+        starts = exam.slots[members[0].slot - 1].section
+        title, section = starts if starts != section else "", starts
+        parts.append(SimpleNamespace(section=title, stem=members[0].stem, questions=members))
+    roll, name, _ = paper.seat.student or ("", "", {})
+    return SimpleNamespace(
+        code=paper.code,
+        is_set=not (exam.from_roster or roll),
+        roll=roll,
+        name=name,
+        questions=questions,
+        parts=parts,
+        marking=list(_marking(paper)),
+    )
+
+
+def _question_view(number: int, question: Question, slot: Slot) -> SimpleNamespace:
+    lettered = zip(LETTERS, question.options, strict=False)
+    return SimpleNamespace(
+        number=number,
+        slot=slot.number,
+        kind=question.kind,
+        type=question.form.value,
+        marks=question.scheme.marks,
+        level=slot.level,
+        tags=slot.tags,
+        space=slot.space,
+        stem=Markup(question.stem),
+        text=Markup(question.text),
+        options=[SimpleNamespace(letter=letter, text=Markup(text)) for letter, text in lettered],
+        places=question.places,
+    )
+
+
+def with_keys(view: SimpleNamespace, paper: Paper) -> SimpleNamespace:
+    """Keys are added only for the teacher's pages, so no template can print one on a paper."""
+    for question_view, question in zip(view.questions, paper.questions, strict=True):
+        question_view.key = question.key
+        question_view.lost = question.scheme.marks * question.scheme.penalty
+    return view
+
+
+def _marking(paper: Paper) -> Iterator[SimpleNamespace]:
+    """A rule for each way of marking, naming its questions only if its type has several."""
+    for form in Form:
+        rules: dict[tuple[Value, str, Value], list[int]] = {}
+        for number, question in enumerate(paper.questions, start=1):
+            if question.form == form:
+                scheme = question.scheme
+                rules.setdefault((scheme.penalty, scheme.partial, scheme.tolerance), []).append(
+                    number
+                )
+        for (penalty, partial, tolerance), numbers in rules.items():
+            yield SimpleNamespace(
+                type=form.value,
+                penalty=penalty,
+                partial=partial,
+                tolerance=tolerance,
+                numbers=numbers if len(rules) > 1 else [],
+            )

@@ -1,0 +1,142 @@
+"""Builds an exam from its spec."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from qgen import limits
+from qgen.errors import InputError
+from qgen.exam import assets
+from qgen.exam.codes import exam_id
+from qgen.exam.model import Exam, Seat
+from qgen.exam.record import RECORD, load_exam
+from qgen.exam.roster import read_roster
+from qgen.exam.seats import seats_for_roster, seats_for_sets
+from qgen.exam.spec import units_of
+from qgen.exam.spec_reader import read_spec
+from qgen.exam.views import estimated_minutes
+from qgen.questions.registry import kind_named
+from qgen.workflows.cautions import cautions
+from qgen.workflows.press import PAPERS, STALE, press
+from qgen.workflows.staging import staged
+from qgen.workflows.workers import Progress
+
+FileName = str | PathLike[str]
+
+
+class Built(NamedTuple):
+    folder: Path
+    papers: int
+    questions: int
+    minutes: int  # that a student should need
+    notices: list[str]
+
+
+def build(
+    spec: FileName,
+    folder: FileName,
+    *,
+    sets: int | None = None,
+    roster: FileName | None = None,
+    spares: int | None = None,
+    seed: int | str | None = None,
+    avoid: Iterable[FileName] = (),
+    solutions: bool = True,
+    per_student: bool = False,
+    encoding: str | None = None,
+    force: bool = False,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Built:
+    """Write exam.json, print/ and teacher/ into `folder`: all of them, or nothing.
+
+    With `force`, an earlier build's seed and each student's draw are kept, and so are its sets
+    or students if neither `sets` nor `roster` is given.
+    """
+    out = Path(folder)
+    resolved, files = read_spec(Path(spec))
+    earlier = _earlier_build(out, force)
+    given = resolved["seed"] if seed is None else str(seed)
+    chosen = given or (earlier.seed if earlier else secrets.token_hex(16))
+    if earlier and earlier.seed != chosen:
+        # Another seed is another exam: old codes must not be taken for new ones.
+        earlier = earlier._replace(id="", avoided=frozenset())
+    exam = Exam(
+        id=(earlier and earlier.id) or exam_id(chosen, resolved["title"]),
+        seed=chosen,
+        spec=resolved,
+        slots=tuple(slot for unit in units_of(resolved, None) for slot in unit.slots),
+        from_roster=bool(roster or (sets is None and earlier and earlier.from_roster)),
+        solutions=solutions,
+        per_student=per_student,
+        avoided=questions_in(avoid) or (earlier.avoided if earlier else frozenset()),
+    )
+    seats, notices = _seats(exam, earlier, sets, roster, spares, encoding)
+    check_size(len(seats), len(exam.slots))
+    with staged(out, STALE, last=RECORD) as stage:
+        for name, data in files.items():
+            stage.write(f"{assets.FOLDER}/{name}", data)
+        exam, said = press(exam, seats, stage.new / assets.FOLDER, stage, workers, progress)
+        notices += said + cautions(exam, stage.new / assets.FOLDER, earlier)
+    return Built(out, len(exam.papers), len(exam.slots), estimated_minutes(exam), notices)
+
+
+def check_size(papers: int, questions: int) -> None:
+    if not 1 <= papers <= limits.PAPERS or papers * questions > limits.PRINTED_QUESTIONS:
+        raise InputError(
+            f"An exam has from 1 to {limits.PAPERS:,} papers, and at most "
+            f"{limits.PRINTED_QUESTIONS:,} questions in all. Split it into several exams."
+        )
+
+
+def questions_in(folders: Iterable[FileName]) -> frozenset[str]:
+    return frozenset(
+        identity
+        for folder in folders
+        for paper in load_exam(Path(folder)).papers
+        for question in paper.questions
+        for identity in kind_named(question.kind).identity(question.scene(), question.params)
+    )
+
+
+def _earlier_build(folder: Path, force: bool) -> Exam | None:
+    if not force and ((folder / RECORD).exists() or (folder / PAPERS).exists()):
+        raise InputError(
+            f"{folder} already holds an exam. Choose another folder, or add --force to build it "
+            'again. To correct only the header, use "qgen reprint".'
+        )
+    return load_exam(folder) if (folder / RECORD).exists() else None
+
+
+def _seats(
+    exam: Exam,
+    earlier: Exam | None,
+    sets: int | None,
+    roster: FileName | None,
+    spares: int | None,
+    encoding: str | None,
+) -> tuple[list[Seat], list[str]]:
+    if sets is not None and roster:
+        raise InputError("Give a number of sets or a roster, not both.")
+    before: Sequence[Seat] = [paper.seat for paper in earlier.papers] if earlier else []
+    keeps = bool(earlier and earlier.id and earlier.from_roster == exam.from_roster)
+    unnamed = sum(not seat.student for seat in before)
+    if not exam.from_roster:
+        if spares:
+            raise InputError("Spare papers go with a roster. With sets, print extra copies.")
+        number = (unnamed or 1) if sets is None else sets
+        check_size(number, len(exam.slots))
+        late = [seat for seat in before if seat.late and keeps]
+        if any(seat.draw < number for seat in late):
+            raise InputError("A late student has the next set's questions. Use a new folder.")
+        return [*seats_for_sets(exam.id, number), *late], []
+    if roster:
+        students, notices = read_roster(Path(roster), encoding)
+    else:
+        listed = (seat for seat in before if not (seat.late and keeps))
+        students, notices = [seat.student for seat in listed if seat.student], []
+    spares = unnamed * bool(earlier and earlier.from_roster) if spares is None else spares
+    check_size(len(students) + spares, len(exam.slots))
+    return seats_for_roster(exam.id, students, spares, before if keeps else ()), notices

@@ -1,0 +1,103 @@
+"""What a teacher should know about an exam that was built all the same."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from qgen.exam.identity import loose
+from qgen.exam.model import Exam
+from qgen.fonts import is_right_to_left
+from qgen.questions.question import Question
+from qgen.questions.registry import kind_named
+from qgen.questions.words import wording_under
+from qgen.workflows.documents import Printer
+
+
+def cautions(exam: Exam, assets: Path, earlier: Exam | None) -> list[str]:
+    printer = Printer(exam, assets)
+    return [
+        *_unprintable(exam, printer),
+        *_unknown_large_print(exam),
+        *_dropped_conventions(exam, printer),
+        *_forced_keys(exam),
+        *(_changes(exam, earlier) if earlier else ()),
+    ]
+
+
+def _unprintable(exam: Exam, printer: Printer) -> Iterator[str]:
+    header = [value for value in vars(printer.view).values() if isinstance(value, str)]
+    labels = [text for slot in exam.slots for text in (slot.section, *slot.tags)]
+    texts = {"The header": " ".join([*header, *exam.spec["instructions"], *labels])}
+    for slot, versions in _by_slot(exam).items():
+        wordings = {text for one in versions for text in (one.stem, one.text, *one.options)}
+        texts[f"Question {slot}"] = "".join(sorted(set("".join(wordings))))
+    for roll, name, _ in exam.students:
+        texts[f"The name of {roll} ({name})"] = f"{roll} {name}"
+    for subject, text in texts.items():
+        if text.isascii():
+            continue
+        if missing := printer.faces.missing(text):
+            codes = " ".join(f"U+{ord(character):04X}" for character in missing[:8])
+            yield (
+                f"{subject} has characters that no font has ({codes}), which print as boxes. "
+                'Name a font that has them in the spec: fonts = ["file.ttf"].'
+            )
+        elif is_right_to_left(text):
+            yield f"{subject} has right-to-left text, whose words may print out of order. Check it."
+
+
+def _unknown_large_print(exam: Exam) -> Iterator[str]:
+    known = {loose(student.roll) for student in exam.students}
+    known |= {loose(paper.code) for paper in exam.papers}
+    for roll in exam.spec["large_print"]:
+        if loose(roll) not in known:
+            yield f'large_print names "{roll}", which is neither a roll nor a set of this exam.'
+
+
+def _dropped_conventions(exam: Exam, printer: Printer) -> Iterator[str]:
+    """Wording that stays the same when a convention changes cannot be stating it."""
+    for question in exam.papers[0].questions if printer.wording.own else ():
+        kind, scene = kind_named(question.kind), question.scene()
+        if not kind.states_search:
+            continue
+        others = {
+            "search direction": scene.rules.other_order(),
+            "cutoff rule": scene.rules.other_cutoff(),
+        }
+        for convention, rules in others.items():
+            if wording_under(question, rules, printer.wording) == wording_under(
+                question, scene.rules, printer.wording
+            ):
+                yield (
+                    f"With your templates, {kind.name} does not state the {convention}, on which "
+                    "its key depends. Restore that sentence."
+                )
+
+
+def _by_slot(exam: Exam) -> dict[int, list[Question]]:
+    versions: dict[int, list[Question]] = {slot.number: [] for slot in exam.slots}
+    for paper in exam.papers:
+        for question in paper.questions:
+            versions[question.slot].append(question)
+    return versions
+
+
+def _forced_keys(exam: Exam) -> Iterator[str]:
+    for slot, versions in _by_slot(exam).items() if len(exam.papers) > 1 else ():
+        if versions[0].form != "WRITTEN" and len({one.answer for one in versions}) == 1:
+            yield f"Question {slot} has the same answer on every paper: its settings allow no other."
+
+
+def _changes(exam: Exam, earlier: Exam) -> Iterator[str]:
+    before = {paper.code: {one.slot: one for one in paper.questions} for paper in earlier.papers}
+    changed = {
+        question.slot
+        for paper in exam.papers
+        if paper.code in before
+        for question in paper.questions
+        if before[paper.code].get(question.slot) != question
+    }
+    if changed:
+        yield (
+            f"Changed since the last build: question {', '.join(map(str, sorted(changed)))} of the "
+            "spec. Papers printed earlier no longer match this key."
+        )

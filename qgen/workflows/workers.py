@@ -1,0 +1,54 @@
+"""Runs tasks here or on several cores. Results come in order, so the bytes never differ."""
+
+import os
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeVar
+
+from qgen.errors import QgenError
+
+Result = TypeVar("Result")
+Progress = Callable[[int, int], None]  # done, total
+_MOST_WORKERS = 16
+
+
+class Mapper(Protocol):
+    def __call__(
+        self, work: Callable[[Any], Result], tasks: Iterable[Any], /
+    ) -> Iterator[Result]: ...
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST_WORKERS)
+
+
+def _leave_interrupts_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def pool(workers: int) -> Iterator[Mapper]:
+    if workers <= 1:
+        yield map
+        return
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    # Spawn is all that Windows has, so it is what runs everywhere.
+    context = multiprocessing.get_context("spawn")
+    others = set(multiprocessing.active_children())
+    executor = ProcessPoolExecutor(workers, context, _leave_interrupts_to_the_parent)
+    try:
+        yield executor.map
+    except BrokenExecutor:
+        raise QgenError(
+            "A worker stopped, perhaps for lack of memory. Try again with --workers 1."
+        ) from None
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        raise
+    finally:
+        executor.shutdown(cancel_futures=True)
