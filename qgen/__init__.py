@@ -1,3 +1,33 @@
-"""Exam questions on game-tree search: generated, solved, printed and graded."""
+"""Exam questions on game-tree search: generated, solved, printed and graded.
+
+The names in `__all__` are the public API, and docs/api.md describes them. Every other name,
+in this package or below it, is internal and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from qgen.errors import InputError, QgenError
+
+if TYPE_CHECKING:
+    from qgen.workflows.build import build
+    from qgen.workflows.grade import grade
+    from qgen.workflows.solve import generate_trees, parse, solve
 
 __version__ = "1.0.0"
+__all__ = ["InputError", "QgenError", "build", "generate_trees", "grade", "parse", "solve"]
+
+_HOMES = {
+    "build": "build",
+    "grade": "grade",
+    "generate_trees": "solve",
+    "parse": "solve",
+    "solve": "solve",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Imported on first use, so that `qgen solve` does not wait for the PDF library."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'qgen' has no attribute '{name}'")
+    return getattr(import_module(f"qgen.workflows.{_HOMES[name]}"), name)

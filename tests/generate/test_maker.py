@@ -8,7 +8,7 @@ from qgen.errors import InputError
 from qgen.exact import decimal_places
 from qgen.generate.counts import members
 from qgen.generate.maker import TreeMaker
-from qgen.generate.request import CONSTRAINTS, Span, TreeRequest, parse_span, parse_values
+from qgen.generate.request import CONSTRAINTS, TreeRequest, parse_span, parse_values
 from qgen.search import checker
 from qgen.search.alphabeta import alpha_beta
 from qgen.search.mistakes import NoDeepCutoffs

@@ -1,0 +1,64 @@
+"""The `qgen` command: options, progress and messages, and no rule of the domain."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+import qgen
+from qgen.cli.console import prepare_streams
+from qgen.errors import QgenError
+
+# In the order of the work. A module is imported only when one of its commands is wanted.
+_MODULES = {
+    "demo": "starting",
+    "solve": "trees",
+    "tree": "trees",
+    "kinds": "starting",
+    "init": "starting",
+    "build": "exams",
+    "grade": "results",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"qgen.cli.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except QgenError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(qgen.__version__, prog_name="qgen")
+def main() -> None:
+    """Set, print and grade exam questions on game-tree search.
+
+    \b
+    Examples:
+      qgen demo
+      qgen init
+      qgen build exam.toml -o midterm --sets 4
+      qgen grade midterm answers.csv
+    """
+
+
+def run() -> None:
+    prepare_streams()
+    # On Windows click would expand a tree's brackets as a file pattern.
+    main(sys.argv[1:], prog_name="qgen", windows_expand_args=False)

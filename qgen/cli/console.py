@@ -1,0 +1,60 @@
+"""Talking to a terminal that may not know Greek."""
+
+import codecs
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from io import TextIOWrapper
+
+import click
+
+_MOST_NOTICES = 25
+_STAND_INS = {
+    **{"α": "alpha", "β": "beta", "∞": "inf", "≤": "<=", "≥": ">=", "−": "-", "×": "x"},
+    **{"├": "|", "└": "`", "│": "|", "─": "-", "’": "'", "·": "-", "△": "MAX", "▽": "MIN"},
+}
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return _STAND_INS.get(character) or bare or "?", error.start + 1
+
+
+def prepare_streams() -> None:
+    codecs.register_error("qgen", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="qgen")
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def warn(notices: Iterable[str]) -> None:
+    listed = list(notices)
+    for notice in listed[:_MOST_NOTICES]:
+        click.echo(f"Note: {notice}", err=True)
+    if rest := listed[_MOST_NOTICES:]:
+        click.echo(f"... and {counted(len(rest), 'more note')}.", err=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar that appears only if the work takes more than one step."""
+    with ExitStack() as stack:
+        bar = None
+
+        def advance(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None and done < total:
+                hidden = not sys.stderr.isatty()
+                shown = click.progressbar(length=total, label=label, file=sys.stderr, hidden=hidden)
+                bar = stack.enter_context(shown)
+            if bar is not None:
+                bar.update(done - bar.pos)
+
+        yield advance

@@ -1,0 +1,157 @@
+"""qgen solve and qgen tree."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from qgen import limits
+from qgen.cli.console import warn
+from qgen.cli.tree_report import report
+from qgen.errors import InputError
+from qgen.exact import to_json
+from qgen.generate.request import CONSTRAINTS, ORDERINGS
+from qgen.search.rules import CUTOFFS, ORDERS
+from qgen.workflows import solve as solving
+
+Command = Callable[..., None]
+
+
+def _conventions(command: Command) -> Command:
+    for name, choices, meaning in (
+        ("--cutoff", CUTOFFS, "weak prunes on equality; strict does not."),
+        ("--order", ORDERS, "Search left to right, or right to left."),
+        ("--root", ("max", "min"), "Who moves first."),
+    ):
+        choice = click.Choice(choices, case_sensitive=False)
+        command = click.option(name, type=choice, default=choices[0], help=meaning)(command)
+    return command
+
+
+def _constraints(command: Command) -> Command:
+    for name, meaning in reversed(CONSTRAINTS.items()):
+        command = click.option(f"--{name}", is_flag=True, help=f"Require that {meaning}.")(command)
+    return command
+
+
+def _trees_in(source: str) -> list[tuple[str, str]]:
+    """Each tree with its place. A tree may run over several lines while a bracket is open."""
+    if source != "-" and "[" in source and not source.lower().endswith((".txt", ".json")):
+        return [("", source)]
+    from pathlib import Path
+
+    from qgen.files import decode_text, read_text
+
+    if source == "-":
+        name = "Standard input"
+        text, _ = decode_text(sys.stdin.buffer.read(limits.TREE_CHARACTERS + 1), name)
+    elif Path(source).exists() or any(character.isalpha() for character in source):
+        name, text = source, read_text(Path(source), limits.TREE_CHARACTERS)
+    else:
+        return [("", source)]
+    found: list[tuple[str, list[str]]] = []
+    depth = 0
+    for number, line in enumerate(text.splitlines(), start=1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            if depth <= 0:
+                found.append((f"{name}, line {number}. ", []))
+                depth = 0
+            found[-1][1].append(line)
+            depth += line.count("[") - line.count("]")
+    if not found:
+        raise InputError(f'{name} holds no tree. Write one a line, like "[[3,5],[2,9]]".')
+    return [(place, "\n".join(lines)) for place, lines in found]
+
+
+@click.command()
+@click.argument("words", metavar="[TREE]", nargs=-1)
+@click.option("--leaves", metavar="3,5,2,9", help="Give only the leaves of a uniform tree.")
+@click.option("-b", "--branching", type=click.IntRange(2), default=2, help="With --leaves.")
+@_conventions
+@click.option("--depth", type=click.IntRange(1), help="Stop at this many plies, and evaluate.")
+@click.option("--quiescence", is_flag=True, help="Search on through noisy nodes past --depth.")
+@click.option("--reorder", is_flag=True, help="Also find the order that reads fewest leaves.")
+@click.option("--trace", is_flag=True, help="Show every step, with alpha and beta.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each tree.")
+@click.option("--figure", metavar="FILE", help="Draw the solved tree as .svg, .png or .pdf.")
+@click.option("--unsolved", is_flag=True, help="Draw the figure bare, for a slide.")
+def solve(
+    words: tuple[str, ...],
+    leaves: str | None,
+    branching: int,
+    reorder: bool,
+    trace: bool,
+    as_json: bool,
+    figure: str | None,
+    unsolved: bool,
+    **search: Any,
+) -> None:
+    """Solve a tree: its value, best moves and pruning.
+
+    TREE is the notation itself, a file with one tree a line, or - for standard input.
+
+    \b
+    Examples:
+      qgen solve "[[3,12,8],[2,4,6],[14,5,2]]" --trace
+      qgen solve --leaves 3,5,2,9 -b 2 --figure tree.png
+      qgen solve "[2,[x,1]]"
+    """
+    if bool(words) == (leaves is not None):
+        raise click.UsageError('Give either a tree, such as "[[3,5],[2,9]]", or --leaves.')
+    if unsolved and not figure:
+        raise click.UsageError("--unsolved goes with --figure FILE.")
+    sources = _trees_in(" ".join(words) or solving.tree_from_leaves(leaves or "", branching))
+    if figure and len(sources) > 1:
+        raise InputError("--figure draws one tree, and this input has several. Give one.")
+    for at, (place, text) in enumerate(sources):
+        try:
+            problem = solving.read_problem(text, **search)
+            solution = solving.solution(problem, reorder)
+        except InputError as error:
+            raise InputError(f"{place}{error}") from None
+        if trace or figure:
+            from pathlib import Path
+
+            from qgen.workflows import show_tree
+
+            if trace:
+                solution["trace"] = list(show_tree.spoken_steps(problem))
+            if figure:
+                show_tree.write_figure(problem, Path(figure), unsolved=unsolved)
+        if as_json:
+            import json
+
+            click.echo(json.dumps(solution, default=to_json))
+        else:
+            click.echo("\n" * bool(at) + "\n".join(report(problem, solution)))
+
+
+@click.command()
+@click.option("-b", "--branching", default="3", metavar="3|2..4", help="Children of each node.")
+@click.option("-d", "--depth", default="3", metavar="3|2..4", help="Plies from root to leaf.")
+@click.option("--values", default="0..20", metavar="0..20|wdl", help="wdl is win, draw or loss.")
+@click.option("--ordering", type=click.Choice(ORDERINGS), default="random", help="For pruning.")
+@click.option("--pruned", metavar="K|4..7", help="Prune exactly this many leaves.")
+@click.option("--shape", metavar="TREE", help="Fill this tree with new values.")
+@click.option("--chance", is_flag=True, help="Put a level of chance nodes after each move.")
+@click.option("--players", type=int, default=0, help="Make utility vectors for so many players.")
+@_constraints
+@_conventions
+@click.option("--count", type=click.IntRange(1, limits.TREES), default=1, help="How many trees.")
+@click.option("--seed", help="The same seed gives the same trees.")
+def tree(count: int, **request: Any) -> None:
+    """Make trees to order, one a line.
+
+    \b
+    Examples:
+      qgen tree -b 3 -d 3 --pruned 8 --one-best-move
+      qgen tree -b 2..4 -d 2..4 --count 5 --seed 1
+    """
+    wanted = [name for name in CONSTRAINTS if request.pop(name.replace("-", "_"))]
+    seen = set()
+    for text in solving.generate_trees(count, constraints=wanted, **request):
+        seen.add(hash(text))
+        sys.stdout.write(text + "\n")
+    if len(seen) < count:
+        warn([f"Only {len(seen)} different trees were found for this request, so some repeat."])
