@@ -1,6 +1,7 @@
 """A solution as lines of text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from qgen.cli.console import counted
@@ -14,11 +15,16 @@ _MOST_DRAWN, _MOST_LISTED = 300, 100
 Solution = dict[str, Any]
 
 
-def report(problem: Problem, solution: Solution) -> Iterator[str]:
+def report(problem: Problem, solution: Solution, depth: int | None) -> Iterator[str]:
+    """With plain hyphens for minus signs, so that a number can be pasted anywhere."""
+    return (line.replace("−", "-") for line in _lines(problem, solution, depth))
+
+
+def _lines(problem: Problem, solution: Solution, depth: int | None) -> Iterator[str]:
     tree, rules, has_unknown = problem
     if tree.leaf_count <= _MOST_DRAWN:
         notes = Annotations() if has_unknown else solved(tree, rules, pruning=True)
-        yield from (line.replace("−", "-") for line in _outline(tree, notes))
+        yield from _outline(tree, notes)
         yield ""
     if "trace" in solution:
         yield from (*solution["trace"], "")
@@ -32,6 +38,11 @@ def report(problem: Problem, solution: Solution) -> Iterator[str]:
         direction = "left to right" if rules.order == "ltr" else "right to left"
         rule = "pruning" if rules.cutoff == "weak" else "not pruning"
         yield f"Searched {direction}, {rule} on equality."
+    if depth is not None:
+        yield (
+            f"With a limit of {counted(depth, 'ply', 'plies')}, a node at the limit counts as a "
+            "leaf, and its evaluation is only an estimate."
+        )
 
 
 def _outline(tree: Node, notes: Annotations) -> Iterator[str]:
@@ -66,11 +77,9 @@ def _best(moves: Sequence[int]) -> str:
 
 
 def _leaves(tree: Node, numbers: Sequence[int]) -> str:
-    leaves = tree.leaves()
-    listed = [
-        f"leaf {number}, value {payoff_text(leaves[number - 1]).replace('−', '-')}"
-        for number in numbers[:_MOST_LISTED]
-    ]
+    shown = numbers[:_MOST_LISTED]
+    leaves = list(islice((node for node in tree.nodes() if not node.children), max([0, *shown])))
+    listed = [f"leaf {number}, value {payoff_text(leaves[number - 1])}" for number in shown]
     if len(numbers) > _MOST_LISTED:
         listed.append(f"and {len(numbers) - _MOST_LISTED:,} more (--json lists all)")
     return "; ".join(listed) or "nothing"

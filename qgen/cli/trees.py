@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from qgen import limits
 from qgen.cli.console import warn
@@ -35,19 +36,26 @@ def _constraints(command: Command) -> Command:
     return command
 
 
+def _was_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT
+
+
 def _trees_in(source: str) -> list[tuple[str, str]]:
     """Each tree with its place. A tree may run over several lines while a bracket is open."""
-    if source != "-" and "[" in source and not source.lower().endswith((".txt", ".json")):
+    file = source.strip("\"'“”‘’ ")
+    if not file or ("[" in file and not file.lower().endswith((".txt", ".json"))):
         return [("", source)]
     from pathlib import Path
 
     from qgen.files import decode_text, read_text
 
-    if source == "-":
-        name = "Standard input"
-        text, _ = decode_text(sys.stdin.buffer.read(limits.TREE_CHARACTERS + 1), name)
-    elif Path(source).exists() or any(character.isalpha() for character in source):
-        name, text = source, read_text(Path(source), limits.TREE_CHARACTERS)
+    if file == "-":
+        name, data = "Standard input", sys.stdin.buffer.read(limits.TREE_CHARACTERS + 1)
+        if len(data) > limits.TREE_CHARACTERS:
+            raise InputError(f"{name} has more than {limits.TREE_CHARACTERS:,} bytes. Split it.")
+        text, _ = decode_text(data, name)
+    elif any(character.isalpha() for character in file) or Path(file).exists():
+        name, text = file, read_text(Path(file), limits.TREE_CHARACTERS)
     else:
         return [("", source)]
     found: list[tuple[str, list[str]]] = []
@@ -97,34 +105,47 @@ def solve(
       qgen solve --leaves 3,5,2,9 -b 2 --figure tree.png
       qgen solve "[2,[x,1]]"
     """
+    if leaves is not None and not any("[" in word for word in words):
+        leaves, words = " ".join((leaves, *words)), ()  # --leaves 3 5 2 9
     if bool(words) == (leaves is not None):
         raise click.UsageError('Give either a tree, such as "[[3,5],[2,9]]", or --leaves.')
+    if words and _was_given("branching"):
+        raise click.UsageError("-b goes with --leaves. A tree's brackets give its branching.")
     if unsolved and not figure:
         raise click.UsageError("--unsolved goes with --figure FILE.")
-    sources = _trees_in(" ".join(words) or solving.tree_from_leaves(leaves or "", branching))
+    given = " ".join(words) if leaves is None else solving.tree_from_leaves(leaves, branching)
+    sources = _trees_in(given)
     if figure and len(sources) > 1:
         raise InputError("--figure draws one tree, and this input has several. Give one.")
     for at, (place, text) in enumerate(sources):
         try:
             problem = solving.read_problem(text, **search)
             solution = solving.solution(problem, reorder)
+            if trace:
+                from qgen.workflows.show_tree import spoken_steps
+
+                solution["trace"] = list(spoken_steps(problem))
         except InputError as error:
             raise InputError(f"{place}{error}") from None
-        if trace or figure:
-            from pathlib import Path
-
-            from qgen.workflows import show_tree
-
-            if trace:
-                solution["trace"] = list(show_tree.spoken_steps(problem))
-            if figure:
-                show_tree.write_figure(problem, Path(figure), unsolved=unsolved)
+        if figure:
+            _draw(problem, figure, unsolved)
         if as_json:
             import json
 
             click.echo(json.dumps(solution, default=to_json))
         else:
-            click.echo("\n" * bool(at) + "\n".join(report(problem, solution)))
+            click.echo("\n" * bool(at) + "\n".join(report(problem, solution, search["depth"])))
+
+
+def _draw(problem: solving.Problem, file: str, unsolved: bool) -> None:
+    from pathlib import Path
+
+    from qgen.workflows.show_tree import write_figure
+
+    write_figure(problem, Path(file), unsolved=unsolved)
+    if problem.unknown and not unsolved:
+        warn(["A tree with an unknown is drawn unsolved."])
+    click.echo(f"Wrote {file}", err=True)
 
 
 @click.command()
@@ -148,10 +169,13 @@ def tree(count: int, **request: Any) -> None:
       qgen tree -b 3 -d 3 --pruned 8 --one-best-move
       qgen tree -b 2..4 -d 2..4 --count 5 --seed 1
     """
+    if request["shape"] is not None and (_was_given("branching") or _was_given("depth")):
+        raise click.UsageError("--shape fixes the branching and the depth. Leave out -b and -d.")
     wanted = [name for name in CONSTRAINTS if request.pop(name.replace("-", "_"))]
     seen = set()
     for text in solving.generate_trees(count, constraints=wanted, **request):
         seen.add(hash(text))
         sys.stdout.write(text + "\n")
+    sys.stdout.flush()  # here, click can end quietly if the reader has closed the pipe
     if len(seen) < count:
         warn([f"Only {len(seen)} different trees were found for this request, so some repeat."])

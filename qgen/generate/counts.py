@@ -31,12 +31,13 @@ def overlap(first: Counts, second: Counts) -> Counts:
 
 def shares(first: Counts, second: Counts, total: int) -> list[Run]:
     """What `first` can contribute to `total` when `second` makes up the rest."""
-    return [
-        (max(a, total - d), min(b, total - c))
-        for a, b in first
-        for c, d in second
-        if a + c <= total <= b + d
-    ]
+    found = []
+    for a, b in first:
+        for c, d in second:
+            least, most = total - d, total - c
+            if a <= most and least <= b:
+                found.append((a if a > least else least, b if b < most else most))
+    return found
 
 
 def holds(counts: Counts, number: int) -> bool:

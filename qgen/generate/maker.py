@@ -16,13 +16,19 @@ from qgen.generate.other_games import with_chances, with_vectors
 from qgen.generate.pruning import Pruner
 from qgen.generate.request import TreeRequest
 from qgen.search.alphabeta import alpha_beta
-from qgen.trees import Node, with_leaves, write_tree
+from qgen.search.trace import Trace
+from qgen.trees import TURN, Node, with_leaves, write_tree
 
 _FIRST_ROOM = 2
 _DENSE = 2**44  # so many ranks that two leaves all but never share one
-_SEARCH_LEAVES = 250_000  # the bound on a search: leaves drawn in all
-_MOST_TRIES = 4_000
-_SHAPE_TRIES = 40
+# A search is bounded by its work, not by the clock, so that a seed always gives the same result.
+_SEARCH_WORK = 300_000  # in nodes given random values
+_BUILDING_WORK, _PLANNING_WORK = 2, 60  # more for each node: for an exact count; in a new shape
+_CHANCE_WORK = 20  # and for choosing probabilities
+_TRIES_PER_PLAN = 20
+_FEWEST_TRIES, _MOST_TRIES = 4, 4_000
+_SHAPE_STEPS, _SHAPE_STRIDE = 40, 3  # from a typical ragged shape to the fullest
+_SHAPE_TRIES = 400
 _REPEAT_TRIES = 200
 
 _pruner = lru_cache(maxsize=256)(Pruner)
@@ -38,6 +44,8 @@ class Aim(NamedTuple):
 
 class TreeMaker:
     def __init__(self, request: TreeRequest) -> None:
+        if request.shape and request.shape.role is TURN and not request.players:
+            request = request._replace(players=len(request.shape.leaves()[0].vector))
         request.check()
         self.request = request
         self.fullest = shapes.fullest_shape(request)
@@ -73,14 +81,17 @@ class TreeMaker:
 
     def make(self, rng: Random, aim: Aim | None = None) -> Node:
         request = self.request
-        if not request.constraints or request.players:
-            return self._draw(rng, 0, aim)
+        shape = self._shape(rng)
+        if request.players:
+            return with_vectors(shape, rng, request.players, request.values)
+        if not request.constraints:
+            return self._draw(rng, shape, 0, aim)[0]
         failed: Counter[str] = Counter()
         only_failure: Counter[str] = Counter()
-        tries = min(_MOST_TRIES, max(3, _SEARCH_LEAVES // self.fullest.leaf_count))
-        for attempt in range(tries):
-            tree = self._draw(rng, attempt, aim if attempt < 10 else None)
-            trace = alpha_beta(tree, request.rules)
+        tries = work = 0
+        while tries < _MOST_TRIES and (work < _SEARCH_WORK or tries < _FEWEST_TRIES):
+            tree, built = self._draw(rng, shape, tries, aim if tries < 10 else None)
+            trace = built or alpha_beta(tree, request.rules)
             unmet = [
                 name
                 for name, holds in TESTS.items()
@@ -90,35 +101,50 @@ class TreeMaker:
                 return tree
             failed.update(unmet)
             only_failure.update(unmet if len(unmet) == 1 else ())
+            tries += 1
+            nodes = sum(1 for _ in tree.nodes())
+            work += nodes * (1 + _BUILDING_WORK * bool(built) + _CHANCE_WORK * (not self.is_plain))
+            # Planning an exact count for a new shape is slow, so one shape serves several tries.
+            if not (self.is_fixed or (request.controls_pruning and tries % _TRIES_PER_PLAN)):
+                shape = self._shape(rng)
+                work += nodes * (_PLANNING_WORK if built else 1)
         hardest = (only_failure or failed).most_common(1)[0][0]
         raise InputError(
             f"No tree met every constraint in {tries:,} tries. Relax {hardest}, "
             "or allow a larger tree, more values or another pruned count."
         )
 
-    def _draw(self, rng: Random, attempt: int, aim: Aim | None) -> Node:
+    def _draw(
+        self, rng: Random, shape: Node, attempt: int, aim: Aim | None
+    ) -> tuple[Node, Trace | None]:
+        """A tree and, if it was built for a count, the search that confirmed the count."""
         request = self.request
-        shape = self.fullest if self.is_fixed else self._ragged_shape(rng)
-        if request.players:
-            return with_vectors(shape, rng, request.players, request.values)
         palette = self._palette(rng, shape, attempt)
         if request.controls_pruning:
             wanted = self.wanted if self.is_fixed else self._wanted(shape)
             if not (aim and sets.holds(wanted, aim.pruned)):
                 aim = Aim(rng.choice(sets.members(wanted)))
         if aim and self.is_plain and (built := self._construct(rng, shape, palette, aim, attempt)):
-            return built
+            return built.tree, built
+        if request.controls_pruning:
+            # This palette is too small for the count, though the whole range is known to suffice.
+            palette = self._palette(rng, shape, 0)
+            if not (aim and (built := self._construct(rng, shape, palette, aim, 0))):
+                raise KeyCheckError("No tree was built for a count that its shape allows.")
+            return built.tree, built
         size = shape.leaf_count
         tree = with_leaves(
             shape, rng.sample(palette, size) if self.distinct else rng.choices(palette, k=size)
         )
         if not self.is_plain:
-            return tree if request.shape and request.keeps_chances else with_chances(tree, rng)
+            is_finished = request.shape and request.keeps_chances
+            return tree if is_finished else with_chances(tree, rng), None
         if self.shuns_ties and attempt % 4 == 3:
             # Large random trees nearly always tie somewhere: keep the count, and lose the ties.
             aim = Aim(alpha_beta(tree, request.rules).pruned_count)
-            return self._construct(rng, shape, palette, aim, 0) or tree
-        return tree
+            if built := self._construct(rng, shape, palette, aim, 0):
+                return built.tree, built
+        return tree, None
 
     def _palette(self, rng: Random, shape: Node, attempt: int) -> range | list[int]:
         values = range(self.request.values.low, self.request.values.high + 1)
@@ -129,7 +155,7 @@ class TreeMaker:
 
     def _construct(
         self, rng: Random, shape: Node, palette: range | list[int], aim: Aim, attempt: int
-    ) -> Node | None:
+    ) -> Trace | None:
         size = _DENSE if self.distinct else len(palette)
         avoid = self.distinct or (self.shuns_ties and attempt % 2 == 0)
         pruner = self._pruner_for(shape, "avoid", size, aim.pruned) if avoid else None
@@ -145,9 +171,10 @@ class TreeMaker:
             tree = with_leaves(shape, [values[rank] for rank in ranks])
         else:
             tree = with_leaves(shape, [palette[rank] for rank in ranks])
-        if alpha_beta(tree, self.request.rules).pruned_count != aim.pruned:
+        trace = alpha_beta(tree, self.request.rules)
+        if trace.pruned_count != aim.pruned:
             raise KeyCheckError("A tree does not prune the count that it was built for.")
-        return tree
+        return trace
 
     def _pruner_for(self, shape: Node, ties: str, size: int, pruned: int) -> Pruner | None:
         """The one with the least room that reaches `pruned`; None if `size` values cannot."""
@@ -178,14 +205,24 @@ class TreeMaker:
         most = allowed[-1][1] if self.request.ordering == "best" else 0
         return sets.overlap(allowed, (self.request.pruned or (most, most),))
 
-    def _ragged_shape(self, rng: Random) -> Node:
+    def _shape(self, rng: Random) -> Node:
         """Shapes grow fuller until one allows the count, or sparser until the values suffice."""
         request = self.request
-        for attempt in range(_SHAPE_TRIES + 1):
-            shape = shapes.draw_shape(request, rng, attempt / _SHAPE_TRIES if request.pruned else 0)
-            has_values = not self.distinct or shape.leaf_count <= request.values.size
-            if has_values and (not request.controls_pruning or self._wanted(shape)):
+        if self.is_fixed:
+            return self.fullest
+        step = plans = 0
+        for _ in range(_SHAPE_TRIES):
+            shape = shapes.draw_shape(request, rng, step / _SHAPE_STEPS)
+            if self.distinct and shape.leaf_count > request.values.size:
+                step -= 1
+            elif request.pruned and shape.leaf_count <= request.pruned.low:
+                step += _SHAPE_STRIDE
+            elif not request.controls_pruning or self._wanted(shape):
                 return shape
+            else:
+                step, plans = step + bool(request.pruned), plans + 1
+            if step < -_SHAPE_STEPS or (plans > _SHAPE_STEPS and not self.distinct):
+                break
         raise InputError(
             f"Values {request.values} are too few for such a tree. Widen the range"
             + (", or relax distinct." if self.distinct else ".")

@@ -7,7 +7,7 @@ from random import Random
 from qgen.errors import InputError
 from qgen.exact import Value, decimal_places
 from qgen.generate.request import Span
-from qgen.trees import LEAF, MAX, TURN, Node, Vector
+from qgen.trees import LEAF, MAX, TURN, Node, Path
 
 _DENOMINATORS = (4, 5, 10)
 _TRIES = 200
@@ -45,21 +45,45 @@ def _split_certainty(rng: Random, outcomes: int) -> tuple[Fraction, ...]:
 
 
 def with_vectors(shape: Node, rng: Random, players: int, values: Span) -> Node:
-    """Vectors at the leaves, such that no player is ever indifferent between two moves."""
+    """Vectors at the leaves, such that no player is ever indifferent between two moves.
 
-    def grow(node: Node, level: int) -> tuple[Node, Vector]:
+    Each node is told the vector that it must back up. One child inherits it, and the others
+    get vectors that offer the mover less, no two the same amount.
+    """
+    room = _room_below(shape, players)
+    if (needed := max(room[()]) + 1) > values.size:
+        raise InputError(
+            f"Values {values} are too few to avoid ties. "
+            f"Widen the range to {values.low}..{values.low + needed - 1} or more."
+        )
+    palette = range(values.low, values.high + 1)
+
+    def draw(path: Path) -> list[int]:
+        return [max(rng.sample(palette, below + 1)) for below in room[path]]
+
+    def grow(node: Node, path: Path, vector: list[int]) -> Node:
         if not node.children:
-            vector = tuple(rng.randint(*values) for _ in range(players))
-            return Node(LEAF, vector=vector, name=node.name), vector
-        player = level % players
-        offers: dict[Value, tuple[Node, Vector]] = {}
-        for child in node.children:
-            tries = (grow(child, level + 1) for _ in range(_TRIES))
-            offer = next((one for one in tries if one[1][player] not in offers), None)
-            if offer is None:
-                raise InputError(f"Values {values} are too few to avoid ties. Widen the range.")
-            offers[offer[1][player]] = offer
-        children = tuple(child for child, _ in offers.values())
-        return node._replace(role=TURN, children=children), offers[max(offers)][1]
+            return Node(LEAF, vector=tuple(vector), name=node.name)
+        player, width = len(path) % players, len(node.children)
+        least = values.low + room[path][player] - (width - 1)
+        lesser = rng.sample(range(least, vector[player]), width - 1)
+        best, children = rng.randrange(width), []
+        for at, child in enumerate(node.children):
+            offer = vector
+            if at != best:
+                offer = draw((*path, at))
+                offer[player] = lesser.pop()
+            children.append(grow(child, (*path, at), offer))
+        return node._replace(role=TURN, children=tuple(children))
 
-    return grow(shape, 0)[0]
+    return grow(shape, (), draw(()))
+
+
+def _room_below(shape: Node, players: int) -> dict[Path, list[int]]:
+    """For each node and player, how many smaller values the moves that lose may need."""
+    room: dict[Path, list[int]] = {}
+    for path, node in reversed(list(shape.walk())):
+        below = [room[*path, at] for at in range(len(node.children))]
+        room[path] = [max((one[player] for one in below), default=0) for player in range(players)]
+        room[path][len(path) % players] += max(0, len(below) - 1)
+    return room

@@ -11,6 +11,7 @@ invent one, and `TreeMaker` raises the cap until the counts match those of unlim
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -168,6 +169,16 @@ class Pruner:
         floor, low = rank - 1 + self.tie_is_low, rank + 1 - self.tie_is_inside
         return task.aiming(EXACT, rank), Task(goal, floor, low, target, high, ceiling, size)
 
+    @lru_cache(maxsize=2**15)  # noqa: B019 (pruners are kept for reuse in any case)
+    def _prospect(
+        self, plan: _Plan, at: int, task: Task, outcome: int, rank: int
+    ) -> tuple[Task, Task | None, Counts, Counts]:
+        """As `_step` for the child at `at`, with what it and its later siblings can then prune."""
+        child, mirror = plan.children[at]
+        own, rest = self._step(task, outcome, rank)
+        own = own.mirrored() if mirror else own
+        return own, rest, self._counts(child, 0, own), self._counts(plan, at + 1, rest)
+
     def _likely_steps(self, rng: Random, task: Task, odds: float) -> Iterator[tuple[int, int]]:
         """First what a random tree might do here, then everything else, so that one fits."""
         inside = task.target - task.low
@@ -202,9 +213,7 @@ class Pruner:
         for at, (child, mirror) in enumerate(plan.children):
             odds = float(at + 1 >= move) if move else 1 / (len(plan.children) - at)
             for outcome, rank in self._likely_steps(rng, task, odds):
-                own, rest = self._step(task, outcome, rank)
-                own = own.mirrored() if mirror else own
-                first, later = self._counts(child, 0, own), self._counts(plan, at + 1, rest)
+                own, rest, first, later = self._prospect(plan, at, task, outcome, rank)
                 if shares := sets.shares(first, later, pruned):
                     break
             if child.children:

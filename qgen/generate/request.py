@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qgen import limits
 from qgen.errors import InputError, suggest
 from qgen.search.rules import Rules
-from qgen.trees import CHANCE, MAX, Node, Role
+from qgen.trees import CHANCE, MAX, Node, Role, parse_tree
 
 ORDERINGS = ("random", "best", "worst")
 CONSTRAINTS = {
@@ -18,6 +18,7 @@ CONSTRAINTS = {
     "direction-matters": "the two search directions prune different leaves",
 }
 _SPAN = re.compile(r"([-+]?[0-9]{1,9})(?:\s*(?:\.\.+|…|to|-)\s*([-+]?[0-9]{1,9}))?")
+_PLACEHOLDER = re.compile(r"(?<![\w'])(?:[^\W\d]|\?)(?=\s*[,\])])")
 
 
 class Span(NamedTuple):
@@ -50,6 +51,11 @@ def parse_span(given: int | str) -> Span:
 
 def parse_values(given: int | str) -> Span:
     return WIN_DRAW_LOSS if str(given).lower() in ("wdl", "win-draw-loss") else parse_span(given)
+
+
+def parse_shape(text: str, root: Role = MAX) -> Node:
+    """A tree whose values do not matter, so a leaf may also be any letter, _ or ?."""
+    return parse_tree(_PLACEHOLDER.sub("0", text), root)
 
 
 class TreeRequest(NamedTuple):
@@ -92,6 +98,9 @@ class TreeRequest(NamedTuple):
         if "equality-cutoff" in asked and (clash := asked & {"distinct", "same-pruning"}):
             raise InputError(f"No tree has both equality-cutoff and {min(clash)}. Relax one.")
         prunes_nothing = self.ordering == "worst" or self.pruned == Span(0, 0)
+        moves = len(self.shape.children) if self.shape else self.branching.low
+        if "one-best-move" in asked and self.values.size == 1 and moves > 1:
+            raise InputError("With one value every move ties. Relax one-best-move, or add values.")
         if prunes_nothing and "deep-cutoff" in asked:
             raise InputError("A tree that prunes nothing has no cutoff. Relax deep-cutoff.")
         if "deep-cutoff" in asked and not self.shape and self.depth.high < 4:

@@ -33,15 +33,21 @@ def fullest_shape(request: TreeRequest) -> Node:
 
 
 def draw_shape(request: TreeRequest, rng: Random, fullness: float = 0) -> Node:
-    """A ragged shape with one line of the full depth. At `fullness` 1 it is the fullest."""
+    """A ragged shape with one line of the full depth.
+
+    At `fullness` 1 it is the fullest, and at -1 the sparsest.
+    """
 
     def grow(level: int, on_spine: bool) -> Node:
         if level == request.depth.high:
             return leaf(0)
-        full = rng.random() < fullness
-        if level >= request.depth.low and not (on_spine or full) and rng.random() < _EARLY_LEAF:
+        draw = rng.random()
+        full, sparse = draw < fullness, draw < -fullness
+        may_end = level >= request.depth.low and not (on_spine or full)
+        if may_end and (sparse or rng.random() < _EARLY_LEAF):
             return leaf(0)
-        width = request.branching.high if full else rng.randint(*request.branching)
+        fewest, most = request.branching
+        width = most if full else fewest if sparse else rng.randint(fewest, most)
         spine = rng.randrange(width) if on_spine else -1
         return branch(
             role_at(request, level), [grow(level + 1, at == spine) for at in range(width)]

@@ -42,11 +42,16 @@ class AlphaBeta:
     def choose(self, node: Node, path: Path, alpha: Bound, beta: Bound) -> Value:
         maximising = self.maximises(node)
         order = self.order(node)
+        first, last = order[0], order[-1]
         value: Value = 0
-        for searched, position in enumerate(order, start=1):
-            window = self.window(path, maximising, alpha, beta)
-            returned = self.visit(node.children[position], (*path, position), *window)
-            if searched == 1 or (returned > value if maximising else returned < value):
+        for position in order:
+            child, below = node.children[position], (*path, position)
+            if child.children:
+                child_alpha, child_beta = self.window(path, maximising, alpha, beta)
+                returned = self.visit(child, below, child_alpha, child_beta)
+            else:
+                returned = self.read(child, below)
+            if position == first or (returned > value if maximising else returned < value):
                 value = returned
                 if not path:
                     self.move = position + 1
@@ -57,8 +62,8 @@ class AlphaBeta:
             if self.recording:
                 self.steps.append(Update(path, position, returned, value, alpha, beta))
             bound = beta if maximising else alpha
-            if searched < len(order) and self.stops(path, maximising, value, bound):
-                self.skip(node, Cut(path, value, bound, tuple(order[searched:])))
+            if position != last and self.stops(path, maximising, value, bound):
+                self.skip(node, Cut(path, value, bound, tuple(order[order.index(position) + 1 :])))
                 break
         return value
 

@@ -21,7 +21,7 @@ class Role(StrEnum):
 
     @property
     def opponent(self) -> "Role":
-        return {MAX: MIN, MIN: MAX}.get(self, self)
+        return MIN if self is MAX else MAX if self is MIN else self
 
 
 MAX, MIN, CHANCE, TURN, LEAF = Role.MAX, Role.MIN, Role.CHANCE, Role.TURN, Role.LEAF
@@ -53,7 +53,7 @@ class Node(NamedTuple):
         while pending:
             node = pending.pop()
             yield node
-            pending.extend(reversed(node.children))
+            pending += node.children[::-1]
 
     def walk(self, start: Path = ()) -> Iterator[tuple[Path, "Node"]]:
         """As `nodes`, with the path to each."""

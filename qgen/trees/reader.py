@@ -16,6 +16,7 @@ from qgen.trees.model import CHANCE, LEAF, MAX, MIN, TURN, Node, Role, branch, l
 
 _NUMBER = r"(?:[-+−–]\s?)?(?:[0-9]+(?:/[0-9]+|\.[0-9]*)?|\.[0-9]+)"
 _TOKEN = re.compile(rf"\s*+(?:(?P<number>{_NUMBER})|(?P<word>[^\W\d_]\w*'*)|(?P<mark>.|\Z))")
+_PLAIN_ROW = re.compile(r"\[(-?[0-9]{1,9}(?:,-?[0-9]{1,9}){0,999})\]")
 _ROLE_WORDS = {"max": MAX, "min": MIN, "chance": CHANCE}
 _STRAY = " \t\r\n\"'`“”‘’\ufeff"
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060]")
@@ -58,7 +59,6 @@ def parse_tree(text: str, root: Role = MAX) -> Node:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tokens = _TOKEN.finditer(text)
         self.vectors = "(" in text
         self.numbers: dict[str, Value] = {}
         self.names: set[str] = set()
@@ -69,7 +69,7 @@ class _Reader:
         self.advance()
 
     def advance(self) -> str:
-        taken, match = self.token, next(self.tokens, None)
+        taken, match = self.token, _TOKEN.match(self.text, self.end)
         if match and match.lastgroup:
             self.sort = match.lastgroup
             self.token = match[self.sort]
@@ -90,6 +90,8 @@ class _Reader:
         if self.sort == "number" or self.token in ("(", "{"):
             self.fail('a tree starts with a square bracket, like "[[3,5],[2,9]]".')
         tree = self.node(TURN if self.vectors else root, depth=0)
+        if self.token and not tree.children:
+            self.fail('expected "[" here, or "=" after a name made of letters and digits.')
         if not tree.children:
             self.fail('a tree needs at least one move, like "[[3,5],[2,9]]".', 0)
         if self.token:
@@ -122,6 +124,8 @@ class _Reader:
             self.fail(f"a tree may be at most {limits.TREE_DEPTH} plies deep.")
         if self.branches + self.leaves > limits.TREE_NODES:
             self.fail(f"a tree may have at most {limits.TREE_NODES:,} nodes.")
+        if row := self.plain_row():
+            return self.annotated(branch(role, row))
         self.advance()
         if self.token == "]":
             self.fail("this node is empty. Give it a child, or write a number in its place.", start)
@@ -142,6 +146,17 @@ class _Reader:
                 f"these probabilities sum to {sum(chances)}, not 1. Write a third as 1/3.", start
             )
         return self.annotated(branch(role, children, chances))
+
+    def plain_row(self) -> list[Node]:
+        """Most of a large tree is rows like [3,12,8], which are read whole, for speed."""
+        match = None if self.vectors else _PLAIN_ROW.match(self.text, self.position)
+        numbers = match[1].split(",") if match else []
+        if not match or self.leaves + len(numbers) > limits.TREE_LEAVES:
+            return []
+        self.leaves += len(numbers)
+        self.end = match.end()
+        self.advance()
+        return [leaf(int(number)) for number in numbers]
 
     def role_word(self) -> Role:
         role = _ROLE_WORDS.get(self.token.lower())

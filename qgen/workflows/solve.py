@@ -1,6 +1,6 @@
 """Solving and generating single trees. This is on the start-up path, so it imports little."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from qgen.errors import InputError, KeyCheckError, suggest
@@ -123,7 +123,7 @@ def _by_interval(tree: Node, rules: Rules) -> dict[str, Any]:
 
 def tree_from_leaves(leaves: str, branching: int) -> str:
     """The uniform tree with these leaves, in the notation."""
-    level = leaves.strip("\"'[] ").replace(",", " ").replace(";", " ").split()
+    level = leaves.strip("\"'“”‘’[] ").replace(",", " ").replace(";", " ").split()
     count = len(level)
     while len(level) > 1 and len(level) % branching == 0:
         starts = range(0, len(level), branching)
@@ -158,20 +158,31 @@ def generate_trees(
     from random import Random
 
     from qgen.generate.maker import TreeMaker
-    from qgen.generate.request import TreeRequest, parse_span, parse_values
+    from qgen.generate.request import Span, TreeRequest, parse_shape, parse_span, parse_values
 
     role, rules = conventions(root, order, cutoff)
+
+    def read(name: str, given: int | str, reader: Callable[[int | str], Span] = parse_span) -> Span:
+        try:
+            return reader(given)
+        except InputError as error:
+            raise InputError(f"For {name}, {error}") from None
+
     request = TreeRequest(
-        branching=parse_span(branching),
-        depth=parse_span(depth),
-        values=parse_values(values),
+        branching=read("branching", branching),
+        depth=read("depth", depth),
+        values=read("values", values, parse_values),
         ordering=ordering,
-        pruned=None if pruned is None else parse_span(pruned),
-        shape=None if shape is None else parse_tree(shape, role),
+        pruned=None if pruned is None else read("pruned", pruned),
+        shape=None if shape is None else parse_shape(shape, role),
         root=role,
         rules=rules,
         constraints=frozenset(constraints),
         chance=chance,
         players=players,
     )
+    if chance and not request.has_chance:
+        raise InputError("This shape has no chance node. Write one in it, like [chance[a,b],c].")
+    if players and root != "max":
+        raise InputError("With utility vectors, player 1 moves first. Leave out the root.")
     return TreeMaker(request).many(Random(None if seed is None else str(seed)), count)
