@@ -1,0 +1,4 @@
+"""Benchmarks, run by `python -m tests.benchmarks [NAME...]` and never by pytest.
+
+Each module here, but for the harness, has `run(bench: Bench) -> Iterator[Row]`.
+"""
