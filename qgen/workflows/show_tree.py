@@ -47,12 +47,16 @@ def write_figure(problem: Problem, path: Path, *, unsolved: bool) -> None:
         raise InputError(f"{path} must end in .svg, .png or .pdf.")
     if tree.leaf_count > limits.FIGURE_LEAVES:
         raise InputError(f"A figure may have at most {limits.FIGURE_LEAVES:,} leaves.")
+    faces = typefaces()
+    # An SVG is drawn with the viewer's fonts.
+    if suffix != ".svg" and (missing := faces.missing(write_tree(tree))):
+        raise InputError(f'No font here can draw "{missing}". Rename the node, or ask for an SVG.')
     if unsolved or has_unknown:
         figure = draw_tree(tree, float("inf"), Labels())
     else:
         figure = draw_tree(tree, float("inf"), Labels(), solved(tree, rules, pruning=True))
     size = (figure.width + 2 * _BORDER, figure.height + 2 * _BORDER)
-    page, faces = Drawing(*size, (Placed(_BORDER, _BORDER, figure),)), typefaces()
+    page = Drawing(*size, (Placed(_BORDER, _BORDER, figure),))
     if suffix == ".svg":
         data = svg_text(page, f"Game tree {write_tree(tree)}", faces).encode()
     elif suffix == ".png":

@@ -163,6 +163,7 @@ def test_input_past_a_limit_is_refused_and_never_cut_short(monkeypatch):
         ("solve [1,2] --quiescence", 1, "--depth 2"),
         ("solve [x,2] --reorder", 1, "a number at every leaf"),
         ("solve [1,2] --figure tree.gif", 1, ".svg, .png or .pdf"),
+        ("solve 树=[1,2] --figure tree.png", 1, "Rename the node"),
         ("tree -b x", 1, 'For branching, "x"'),
         ("tree --pruned 17", 1, "It allows 0..16"),
         ("tree -b 2..4 -d 2..4 --pruned 250", 1, "It allows 0..225"),
