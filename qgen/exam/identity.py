@@ -13,7 +13,7 @@ _ROLL = (
     rf"(?:\w+ )?(?:reg|regd|regn|register|registration|enroll?ment|admission|matric\w*){_NUMBER}",
     rf"(?:your )?(?:student|candidate|seat|hall ticket){_NUMBER}|usn|prn|sid|enroll?ment|id no",
 )
-_EMAIL = r"(?:your |student )?e ?mail(?: address| id)?"
+EMAIL = r"(?:your |student )?e ?mail(?: address| id)?"
 _FULL_NAME = r"(?:your |student s |student |candidate |full )?name(?: of (?:the )?\w+)?|student"
 _FIRST_NAME, _LAST_NAME = r"(?:first|given) ?name", r"(?:last|family|sur) ?name"
 _DAMAGED_NUMBER = re.compile(r"[0-9][.,][0-9]*E\+?[0-9]+|[0-9]E\+[0-9]+|#[A-Z/0]+[!?]?", re.I)
@@ -36,12 +36,12 @@ def column(header: Sequence[str], *patterns: str) -> int | None:
 
 def roll_columns(header: Sequence[str]) -> list[int]:
     """Every column that may identify a student, the most trusted first."""
-    found = (column(header, pattern) for pattern in (*_ROLL, _EMAIL))
+    found = (column(header, pattern) for pattern in (*_ROLL, EMAIL))
     return list(dict.fromkeys(at for at in found if at is not None))
 
 
 def email_column(header: Sequence[str]) -> int | None:
-    return column(header, _EMAIL)
+    return column(header, EMAIL)
 
 
 def name_columns(header: Sequence[str]) -> list[int]:

@@ -95,8 +95,13 @@ def _question_json(number: int, question: Question) -> Table:
     }
 
 
+def exam_folder(given: Path) -> Path:
+    """Naming exam.json itself is as good as naming its folder."""
+    return given.parent if given.name == RECORD else given
+
+
 def load_exam(folder: Path) -> Exam:
-    path = folder if folder.name == RECORD else folder / RECORD
+    path = exam_folder(folder) / RECORD
     if not path.is_file():
         raise InputError(
             f'{folder} holds no {RECORD}. Name the folder that "qgen build" wrote with -o.'

@@ -1,0 +1,90 @@
+"""qgen grade."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from qgen.cli.console import counted, progress_bar, warn
+from qgen.cli.exams import encoding_option, workers_option
+from qgen.exact import rounded
+
+if TYPE_CHECKING:
+    from qgen.workflows.grade import Graded
+
+WAITING = 3  # the exit status when a decision is needed
+_MOST_LISTED = 10
+
+
+def _list(title: str, lines: Sequence[str]) -> None:
+    if lines:
+        click.echo(title)
+        for line in lines[:_MOST_LISTED]:
+            click.echo(f"  {line}")
+    if len(lines) > _MOST_LISTED:
+        click.echo(f"  ... and {len(lines) - _MOST_LISTED:,} more")
+
+
+def announce_grades(graded: "Graded") -> None:
+    from qgen.grading.doubts import REVIEW
+    from qgen.workflows.grade import MARKS
+
+    for line in graded.recognised:
+        click.echo(f"Read {line}")
+    warn(graded.notices)
+    done, held, absent = map(len, (graded.totals, graded.held, graded.absent))
+    counts = f"{done:,} graded, {held:,} held, {absent:,} absent."
+    if graded.mean is not None:
+        counts += f" Mean {rounded(graded.mean)} of {rounded(graded.maximum)}."
+    click.echo(counts)
+    _list(f"{counted(len(graded.changes), 'total')} changed since the last run:", graded.changes)
+    _list(f"Graded, but worth a look in {REVIEW}:", graded.notes)
+    _list("Held for your decision:", graded.doubts)
+    click.echo(f"Marks: {graded.folder / MARKS}")
+    if graded.held:
+        click.echo(f'Fill in the "decision" column of {graded.folder / REVIEW}, then grade again.')
+
+
+def expanded(names: Sequence[str]) -> list[Path]:
+    """Windows shells leave *.csv for the program to expand."""
+    paths: list[Path] = []
+    for path in map(Path, names):
+        is_pattern = "*" in path.name and not path.exists()
+        paths += (sorted(path.parent.glob(path.name)) if is_pattern else []) or [path]
+    return paths
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("-o", "--out", type=Path, metavar="OUT", help="For the results. [DIR/results]")
+@click.option("--roster", type=Path, metavar="FILE", help="Who should have sat it.")
+@click.option("--attempt", type=click.Choice(["first", "last"]), help="Of several, by timestamp.")
+@click.option("--out-of", metavar="MARKS", help="Also give each total scaled to this.")
+@click.option("--marks-only", is_flag=True, help="Write only marks.csv and review.csv.")
+@click.option("--roll-column", metavar="NAME", help="Its heading or letter, if not recognised.")
+@click.option("--paper-column", metavar="NAME", help="Likewise, for the set or paper code.")
+@click.option("--answer-columns", metavar="F:O", help="A range, or a list with commas.")
+@click.option("--header-row", type=click.IntRange(1), help="The row that holds the headings.")
+@click.option("--decimal-comma", is_flag=True, help="Read 2,5 as 2.5.")
+@encoding_option
+@workers_option
+def grade(folder: Path, files: tuple[str, ...], **options: Any) -> None:
+    """Grade answer files: CSV, Excel, ODS, JSON, or a folder of text files.
+
+    An answer whose mark depends on how it is read holds that student, and the exit status is 3.
+    Decide in review.csv, then run the same command again.
+
+    \b
+    Examples:
+      qgen grade midterm answers.csv
+      qgen grade midterm form.csv late.xlsx --roster class.xlsx --out-of 20
+    """
+    from qgen.workflows.grade import grade as grade_exam
+
+    with progress_bar("Feedback") as progress:
+        graded = grade_exam(folder, expanded(files), progress=progress, **options)
+    announce_grades(graded)
+    if graded.held:
+        raise SystemExit(WAITING)

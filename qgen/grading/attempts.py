@@ -1,0 +1,48 @@
+"""Which of a student's attempts came first or last, when their timestamps leave no doubt."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_CLOCK = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m)?")
+_ZONE = re.compile(r"([-+])(\d{1,2})(?::?(\d\d))?\s*$")
+
+
+def _moment(text: str, *, day_first: bool) -> datetime | None:
+    text = " ".join(text.lower().split())[:80]
+    clock = _CLOCK.search(text)
+    if not clock:
+        return None
+    date, after = text[: clock.start()], text[clock.end() :]
+    numbers = [int(number) for number in re.findall(r"[0-9]+", date)]
+    named = [at for at, name in enumerate(_MONTHS, start=1) if name in date]
+    if len(numbers) + len(named) != 3 or len(named) > 1:
+        return None
+    if named:
+        (day, year), month = numbers, named[0]
+    elif numbers[0] > 31:
+        year, month, day = numbers
+    else:
+        day, month, year = numbers if day_first else (numbers[1], numbers[0], numbers[2])
+    hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
+    with suppress(ValueError, OverflowError):
+        moment = datetime(
+            year + 2000 * (year < 100), month, day, hour, int(clock[2]), int(clock[3] or 0)
+        )
+        if zone := _ZONE.search(after):
+            moment -= int(zone[1] + "1") * timedelta(hours=int(zone[2]), minutes=int(zone[3] or 0))
+        return moment
+    return None
+
+
+def chosen_attempt(times: Sequence[str], which: str) -> int | None:
+    """Its position; None on a tie, or if it matters whether 02/03 is February or March."""
+    winners: set[int | None] = set()
+    for day_first in (True, False):
+        moments = [moment for text in times if (moment := _moment(text, day_first=day_first))]
+        if len(moments) == len(times):
+            best = min(moments) if which == "first" else max(moments)
+            winners.add(moments.index(best) if moments.count(best) == 1 else None)
+    return winners.pop() if len(winners) == 1 else None

@@ -1,0 +1,139 @@
+"""Doubts, and the teacher's decisions about them.
+
+A doubt's id names the student, the subject and the text in doubt. So a decision follows its
+script into any file or row, survives a spreadsheet's changes to the other columns of
+review.csv, and lapses when that text changes.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from qgen.errors import InputError
+from qgen.exam.identity import heading, loose, tidy
+from qgen.files import replace_file
+from qgen.grading.script import Script
+from qgen.tables import csv_bytes, read_tables, restore_text
+
+DECISIONS, REVIEW = "decisions.csv", "review.csv"
+_KEPT = ["id", "roll", "question", "raw", "decision"]
+
+
+class Standing(StrEnum):
+    OPEN = "open"  # holds the student's total
+    NOTE = "note"  # graded, and worth a look
+    SETTLED = "settled"
+
+
+class Doubt(NamedTuple):
+    standing: Standing
+    script: Script
+    roll: str
+    about: str  # "Q7", "roll", "paper", "script", "row" or "absent"
+    raw: str
+    problem: str
+    readings: str
+    id: str
+    decided: str = ""
+
+    @property
+    def summary(self) -> str:
+        raw = " ".join(self.raw.split())[:40]
+        return f'{self.script.place}, roll {self.roll or "?"}, {self.about} "{raw}": {self.problem}'
+
+
+@lru_cache(maxsize=4096)
+def _digest(text: str, length: int) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def doubt_id(roll: str, about: str, text: str) -> str:
+    return f"k{_digest(loose(roll), 10)}-{about}-{_digest(text, 8)}"
+
+
+class Decisions:
+    """decisions.csv is only ever added to; a later row about the same doubt prevails."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / DECISIONS
+        self.rows = list(_decided_rows(self.path))
+        self.saved = len(self.rows)
+        self.by_student: dict[str, dict[str, dict[str, str]]] = {}
+        self.lapsed: list[str] = []
+        for row in self.rows:
+            self._index(row)
+
+    def _index(self, row: list[str]) -> None:
+        student, about, text = row[0].split("-")
+        self.by_student.setdefault(student, {}).setdefault(about, {})[text] = row[-1]
+
+    def take_from(self, review: Path) -> None:
+        for row in _decided_rows(review):
+            student, about, text = row[0].split("-")
+            if self.by_student.get(student, {}).get(about, {}).get(text) != row[-1]:
+                self.rows.append(row)
+                self._index(row)
+
+    def save(self) -> None:
+        if len(self.rows) > self.saved:
+            replace_file(self.path, csv_bytes([_KEPT, *self.rows]))
+            self.saved = len(self.rows)
+
+    def subjects(self, roll: str) -> dict[str, dict[str, str]]:
+        return self.by_student.get(f"k{_digest(loose(roll), 10)}", {}) if self.by_student else {}
+
+    def about(self, roll: str, about: str, text: str, *, lapses: bool = True) -> str:
+        """The decision, or nothing. One made about other text lapses, with a notice."""
+        made = self.subjects(roll).get(about)
+        if not made:
+            return ""
+        if lapses and _digest(text, 8) not in made:
+            self.lapsed.append(
+                f'The decision "{[*made.values()][-1]}" on {about} of roll {roll} has lapsed, '
+                "because what it settled has changed."
+            )
+        return made.get(_digest(text, 8), "")
+
+
+def _decided_rows(path: Path) -> Iterator[list[str]]:
+    if not path.exists():
+        return
+    rows = read_tables(path)[0].rows
+    header = [heading(cell) for cell in rows[0]] if rows else []
+    if "id" not in header or "decision" not in header:
+        raise InputError(
+            f'{path} has lost its "id" or "decision" heading. Restore its first row, or move '
+            "the file away to start again."
+        )
+    for number, row in enumerate(rows[1:], start=2):
+        cells = dict(zip(header, map(restore_text, row), strict=False))
+        if decision := tidy(cells.get("decision", "")):
+            if cells.get("id", "").count("-") != 2 or "".join(row[len(header) :]).strip():
+                raise InputError(
+                    f"{path}, row {number} has lost its id, or runs past the last heading. "
+                    "Restore it, and write several letters without a comma, like AC."
+                )
+            yield [cells["id"].strip(), *(cells.get(name, "") for name in _KEPT[1:-1]), decision]
+
+
+def review_rows(doubts: list[Doubt]) -> Iterator[list[str]]:
+    header = ["status", "roll", "name", "question", "file", "row", "raw", "problem", "readings"]
+    yield [*header, "decided", "id", "decision"]
+    for standing, script, roll, about, raw, problem, readings, name, decided in doubts:
+        where = [script.scan or script.source, str(script.row or "")]
+        yield [
+            standing,
+            roll,
+            script.name,
+            about,
+            *where,
+            raw,
+            problem,
+            readings,
+            decided,
+            name,
+            "",
+        ]

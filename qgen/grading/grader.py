@@ -1,0 +1,225 @@
+"""Marks one student's script, or holds it where the mark would depend on a guess."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from qgen.exact import Value, rounded
+from qgen.exam.identity import heading, loose
+from qgen.exam.model import Exam, Paper, Student
+from qgen.grading.amendments import Amended
+from qgen.grading.cells import Cell, Marker
+from qgen.grading.papers import Papers, code_in
+from qgen.grading.review import ABSENT, ACCEPT, BLANK, Review, keyword
+from qgen.grading.script import Script
+from qgen.grading.students import Claim
+from qgen.marking import Form, State, answer_text
+
+_UNITS, _IS_RIGHT, _NEEDS_A_LOOK = itemgetter(0), itemgetter(2), itemgetter(3)
+_SAYS_ABSENT = {"absent", "abs", "ab", "a", "yes", "y", "x", "1", "true"}
+_SAYS_PRESENT = {"", "present", "p", "no", "n", "0", "false"}
+_MISFIT_GAIN, _MISFIT_SHARE, _MISFIT_LEAST = 0.4, 0.6, 3
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    HELD = "held"
+    ABSENT = "absent"
+
+
+class Result(NamedTuple):
+    student: Student
+    status: Status
+    script: Script | None = None
+    paper: Paper | None = None
+    cells: Sequence[Cell] = ()  # in printed order
+    units: Value = 0  # the total, in the marker's scale
+
+
+class Grader:
+    def __init__(self, exam: Exam, amended: Amended, review: Review) -> None:
+        self.exam, self.review = exam, review
+        self.papers, self.marker = Papers(exam), Marker(exam, amended)
+        self.set_marks = {loose(roll): marks for roll, marks in amended.set_marks.items()}
+        self.others = cache(lambda code: self.papers.others(self.papers.by_code[code]))
+        self.is_all_choices = all(slot.form == Form.MSQ for slot in exam.slots)
+        self.has_floor = exam.has_floor
+
+    def meaning(self, student: Student, script: Script) -> object:
+        paper = self.papers.named(script.paper) if script.paper else self.papers.own(student.roll)
+        if not paper or script.fault:
+            return script.digest, script.fault
+        cells = self.marker.cells(paper, script.answers, script.decimal_comma)
+        read = [c.reading.readings if c.reading.complete else c.reading.raw for c in cells]
+        return paper.code, heading(script.absent) in _SAYS_PRESENT, *read
+
+    def result(self, claim: Claim) -> Result:
+        student, script, is_held = claim
+        if script is None:
+            return Result(student, Status.ABSENT, paper=self.papers.own(student.roll))
+        if is_held:
+            return Result(student, Status.HELD, script)
+        if status := self._row_status(student.roll, script):
+            return Result(student, status, script, self.papers.own(student.roll))
+        paper = self._paper(student.roll, script)
+        if not isinstance(paper, Paper):
+            return Result(student, paper, script)
+        cells = self.marker.cells(paper, script.answers, script.decimal_comma)
+        is_open = False
+        if 2 * sum(map(_IS_RIGHT, cells)) <= len(cells) and (
+            other := self._suspect(student.roll, script, paper, cells)
+        ):
+            if not isinstance(other, Paper):
+                return Result(student, other, script, paper)
+            paper, cells = other, self.marker.cells(other, script.answers, script.decimal_comma)
+        if self.set_marks or self.review.decisions.by_student or any(map(_NEEDS_A_LOOK, cells)):
+            is_open = self._settle(student.roll, script, paper, cells)
+        units = sum(map(_UNITS, cells))
+        status = Status.HELD if is_open else Status.GRADED
+        return Result(
+            student, status, script, paper, cells, max(units, 0) if self.has_floor else units
+        )
+
+    def _row_status(self, roll: str, script: Script) -> Status | None:
+        """Absent or held, if the row as a whole settles it."""
+        first = next((answer for answer in script.answers if answer), "")
+        if not (script.fault or script.absent or first.strip()[:2].lower() in ("ab", "")):
+            return None
+        entries = [text for answer in script.answers if (text := heading(answer or ""))]
+        flag = heading(script.absent) or script.absent.strip(" -")
+        if not entries and heading(script.paper) in ("ab", "absent"):
+            return Status.ABSENT
+        about, problem = "absent", ""
+        if script.fault:
+            about, problem = "row", f"{script.fault}; correct the file, or decide"
+        elif set(entries) <= {"ab", "abs", "absent"} and (entries or flag in _SAYS_ABSENT):
+            everywhere = len(entries) == len(script.answers) > 1 and not self.is_all_choices
+            if flag in _SAYS_ABSENT or set(entries) != {"ab"} or everywhere:
+                return Status.ABSENT
+            problem = "AB may mean absent, or options A and B"
+        elif flag not in _SAYS_PRESENT:
+            problem = (
+                f'the absent column says "{script.absent}"'
+                + ", yet there are answers" * bool(entries)
+            )
+        if not problem:
+            return None
+        outcome = self.review.ask(
+            script,
+            roll,
+            about,
+            raw=" | ".join(answer or "" for answer in script.answers),
+            problem=problem,
+            readings="Write accept (grade the row as it stands) or absent",
+            understand=keyword(ACCEPT, ABSENT),
+        )
+        return {ACCEPT: None, ABSENT: Status.ABSENT, None: Status.HELD}[outcome]
+
+    def _paper(self, roll: str, script: Script) -> Paper | Status:
+        own = self.papers.own(roll)
+        paper = self.papers.named(script.paper) if script.paper and code_in(script.paper) else own
+        if paper and (paper is own or not (paper.seat.student or self.exam.from_roster)):
+            return paper
+        if paper is None:
+            problem = "the paper code is not known" if script.paper.strip() else "no paper is named"
+        elif paper.seat.student:
+            problem = f"this is the paper of roll {paper.seat.student.roll}"
+        else:
+            problem = "graded on a spare paper, as written"
+        is_spare = bool(paper and not paper.seat.student)
+        likely = [*filter(None, (own, paper)), *(() if own else self.papers.others(None))]
+        outcome = self._ask_paper(roll, script, "paper", problem, likely, holds=not is_spare)
+        return outcome or (paper if paper and not self.review.last_is_open else Status.HELD)
+
+    def _suspect(
+        self, roll: str, script: Script, paper: Paper, cells: Sequence[Cell]
+    ) -> Paper | Status | None:
+        """A low score is listed if the script is empty, or fits another key far better."""
+        count, right = len(cells), sum(map(_IS_RIGHT, cells))
+        problem, likely = "", [paper]
+        if not right and all(cell.reading.state is State.BLANK for cell in cells):
+            problem = "every answer is blank, so the total is 0"
+        else:
+            needed = max(right + max(_MISFIT_LEAST, _MISFIT_GAIN * count), _MISFIT_SHARE * count)
+            for other in self.others(paper.code):
+                there = self.marker.cells(other, script.answers, script.decimal_comma)
+                if sum(map(_IS_RIGHT, there)) >= needed:
+                    problem = f"graded as written, but it fits the key of {other.code} far better"
+                    likely.append(other)
+        if not problem:
+            return None
+        outcome = self._ask_paper(roll, script, "fit", problem, likely, holds=False)
+        return outcome or (Status.HELD if self.review.last_is_open else None)
+
+    def _ask_paper(
+        self, roll: str, script: Script, about: str, problem: str, likely: list[Paper], holds: bool
+    ) -> Paper | Status | None:
+        def score(paper: Paper) -> str:
+            cells = self.marker.cells(paper, script.answers, script.decimal_comma)
+            return f"{paper.code} scores {self.marker.shown(sum(map(_UNITS, cells)))}"
+
+        return self.review.ask(
+            script,
+            roll,
+            about,
+            raw=script.paper,
+            problem=problem,
+            readings="; ".join([*map(score, likely), "write the paper's code, or absent"]),
+            understand=lambda word: (
+                Status.ABSENT if word.lower() == ABSENT else self.papers.named(word)
+            ),
+            text=code_in(script.paper) if about == "paper" else None,
+            holds=holds,
+        )
+
+    def _settle(self, roll: str, script: Script, paper: Paper, cells: list[Cell]) -> bool:
+        """Apply amendments and decisions to the cells, and say whether any is still in doubt."""
+        decided, given = self.review.decisions.subjects(roll), self.set_marks.get(loose(roll), {})
+        is_open = False
+        for at, (question, cell) in enumerate(zip(paper.questions, cells, strict=True)):
+            if question.slot in given and question.slot not in self.marker.amended.dropped:
+                cells[at] = self.marker.cell(given[question.slot], question, cell.reading)
+            elif cell.needs_a_look:
+                cells[at] = self._ask_answer(roll, script, paper, at, cell) or cell
+                is_open |= self.review.last_is_open
+            elif decided and f"Q{at + 1}" in decided:
+                self.review.decisions.about(roll, f"Q{at + 1}", _settled_text(paper, cell))
+        return is_open
+
+    def _ask_answer(
+        self, roll: str, script: Script, paper: Paper, at: int, cell: Cell
+    ) -> Cell | None:
+        # A decision is read without a decimal comma, so "2,5" can never settle "2,5".
+        marks, question = self.marker.questions(paper, False)[at], paper.questions[at]
+
+        def understand(decision: str) -> Cell | None:
+            word = decision.lower()
+            if word == "wrong" and question.form != Form.WRITTEN:
+                lost = question.scheme.marks * question.scheme.penalty
+                return self.marker.cell(-lost, question, cell.reading)
+            read = marks["" if word == BLANK else decision]
+            return None if read.is_held or read.reading.state is State.AMBIGUOUS else read
+
+        reading = cell.reading
+        texts = [answer_text(answer) or BLANK for answer in reading.readings]
+        problem, advice = reading.note, "write the answer meant, blank or wrong"
+        if question.form == Form.WRITTEN:
+            problem = problem or "the mark is missing or out of range"
+            advice = f"write the mark, from 0 to {rounded(question.scheme.marks)}"
+        return self.review.ask(
+            script,
+            roll,
+            f"Q{at + 1}",
+            raw=reading.raw,
+            problem=problem,
+            readings="; ".join(filter(None, [" or ".join(texts), advice * cell.is_held])),
+            understand=understand,
+            text=_settled_text(paper, cell),
+            holds=cell.is_held,
+        )
+
+
+def _settled_text(paper: Paper, cell: Cell) -> str:
+    return f"{paper.code} {cell.reading.raw.strip()}"

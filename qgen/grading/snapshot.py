@@ -1,0 +1,39 @@
+"""The scripts of the last run, so that an appeal can be answered without the answer files."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from qgen.errors import InputError
+from qgen.exam.identity import loose
+from qgen.exam.model import Student
+from qgen.grading.markbook import Markbook
+from qgen.grading.script import Script
+from qgen.grading.students import Claim
+
+SNAPSHOT = "scripts.jsonl"
+_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def snapshot_lines(book: Markbook) -> Iterator[bytes]:
+    undecided = {
+        id(d.script) for d in book.doubts if d.standing == "open" and d.about in ("roll", "script")
+    }
+    for result in book.results:
+        row = (*result.student[:2], id(result.script) in undecided, result.script)
+        yield f"{_text(row)}\n".encode()
+
+
+def find_claim(out: Path, roll: str) -> Claim:
+    path = out / SNAPSHOT
+    if not path.is_file():
+        raise InputError(f'{out} holds no results. Run "qgen grade" first, or name them with -o.')
+    try:
+        with path.open("rb") as lines:
+            for typed, name, is_held, fields in map(json.loads, lines):
+                if loose(typed) == loose(roll):
+                    script = fields and Script(*fields)._replace(answers=tuple(fields[3]))
+                    return Claim(Student(typed, name), script, is_held)
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise InputError(f'{path} is damaged. Run "qgen grade" again.') from None
+    raise InputError(f"Roll {roll} is not in the results. Look it up in {out / 'marks.csv'}.")

@@ -1,0 +1,47 @@
+"""A folder with one text file a student, named by roll, with lines such as `Q2: A, C`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from qgen import limits
+from qgen.exam.identity import tidy
+from qgen.files import decode_text, read_bytes
+from qgen.grading.script import Script
+
+# "1.5" might be question 1 or a stray number, so a full stop counts only before a non-digit.
+_ANSWER = re.compile(
+    r"\(?(?:q(?:uestion)?\.?|ans(?:wer)?\.?)?\s*([0-9]{1,4})\s*(?:[:)=]|\.(?![0-9])|\t|$)(.*)"
+    r"|q(?:uestion)?\.?\s*([0-9]{1,4})[\s.](.*)",
+    re.I,
+)
+_FIELD = re.compile(r"(roll|name|set|paper)(?:\s*(?:no\.?|number|code))?\s*[:=\s-]\s*(.*)", re.I)
+
+
+def gathered(given: Mapping[int, Sequence[str]], questions: int) -> tuple[str, ...]:
+    """Answers in order. Two different ones for a question are written as a scanner's doubt."""
+    distinct = (dict.fromkeys(given.get(number, [""])) for number in range(1, questions + 1))
+    return tuple("?" * (len(texts) > 1) + "|".join(texts) for texts in distinct)
+
+
+def read_text_script(path: Path, questions: int, encoding: str | None) -> Script:
+    text, _ = decode_text(read_bytes(path, limits.SPEC_BYTES), str(path), encoding)
+    given: dict[int, list[str]] = {}
+    fields: dict[str, str] = {}
+    fault = ""
+    for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
+        if field := _FIELD.fullmatch(line):
+            fields[field[1].lower()] = tidy(field[2])
+        elif (answer := _ANSWER.fullmatch(line)) and not line.isdigit():
+            question = int(answer[1] or answer[3])
+            given.setdefault(question, []).append((answer[2] or answer[4] or "").strip())
+            if not 1 <= question <= questions:
+                fault = fault or f"line {number} answers question {question}, which is not set"
+        elif line:
+            fault = fault or f'line {number} ("{line[:40]}") is not like "2. A, C"'
+    roll = tidy(path.stem)
+    if fields.get("roll", roll) != roll:
+        fault = fault or f"the file is named {roll}, but gives the roll {fields['roll']}"
+    paper = fields.get("set") or fields.get("paper", "")
+    answers = gathered(given, questions)
+    return Script(path.name, 0, roll, answers, paper, fields.get("name", ""), fault=fault)
