@@ -1,0 +1,50 @@
+"""The samples and the demo work as they stand."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import qgen
+from qgen.errors import InputError
+from qgen.workflows.demo import run_demo
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def test_the_drill(tmp_path):
+    qgen.build(SAMPLES / "drill.toml", tmp_path)
+    record = json.loads((tmp_path / "exam.json").read_text(encoding="utf-8"))
+    value, pruned, guarantees = record["papers"][0]["questions"]
+    assert (value["key"], pruned["key"]) == ("3 to 3", "2 to 2")
+    right = {guarantees["options"]["ABCD".index(letter)] for letter in guarantees["key"].split(";")}
+    assert right == {
+        "Alpha-beta always returns the same root value as minimax.",
+        "Alpha-beta never examines more leaves than minimax does.",
+    }
+    graded = qgen.grade(tmp_path, SAMPLES / "drill-answers.csv")
+    assert graded.totals == {"001": 4, "002": 1, "003": 3, "004": 2}
+
+
+def test_the_midterm_in_sets(tmp_path):
+    qgen.build(SAMPLES / "midterm.toml", tmp_path, sets=3, solutions=False)
+    graded = qgen.grade(tmp_path, SAMPLES / "midterm-answers.csv", roster=SAMPLES / "roster.csv")
+    assert (len(graded.totals), graded.held, graded.absent) == (7, [], ["008"])
+    assert graded.totals["001"] == graded.maximum == 9
+
+
+def test_the_midterm_from_the_roster(tmp_path):
+    built = qgen.build(SAMPLES / "midterm.toml", tmp_path, roster=SAMPLES / "roster.csv")
+    assert (built.papers, built.questions, built.notices) == (8, 6, [])
+
+
+def test_the_demo_grades_its_class_and_spares_edited_files(tmp_path):
+    built, graded = run_demo(tmp_path)
+    with (tmp_path / "results" / "marks.csv").open(encoding="utf-8-sig") as file:
+        statuses = [row["status"] for row in csv.DictReader(file)]
+    assert statuses == ["graded"] * (built.papers - 1) + ["absent"]
+    assert 0 < graded.mean < graded.maximum
+    (tmp_path / "exam.toml").write_text("# mine", encoding="utf-8")
+    with pytest.raises(InputError, match="work of yours"):
+        run_demo(tmp_path)
