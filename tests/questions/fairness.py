@@ -1,0 +1,41 @@
+"""What makes a set of versions fair. The tests apply it to a few, the benchmark to 300."""
+
+from collections import Counter
+
+from qgen.questions.registry import kind_named
+from qgen.search import checker
+
+
+def top_share(items):
+    counts = Counter(items)
+    return max(counts.values()) / counts.total()
+
+
+def unfairness(questions):
+    kind, form = kind_named(questions[0].kind), questions[0].form
+    faults = []
+    if form != "WRITTEN":
+        answers = [question.answer for question in questions]
+        possible = {one for question in questions for one in question.choices} | set(answers)
+        few = len(set(answers)) <= 3 and (form == "NAT" or len(possible) <= 7)
+        if top_share(answers) > (0.55 if few else 0.4):
+            faults.append(f"one answer takes {top_share(answers):.0%}")
+        if len(set(answers)) < 2:
+            faults.append("one answer only")
+    keys = [question.key for question in questions]
+    if form == "MCQ" and top_share(keys) > 0.4:
+        faults.append(f"one letter takes {top_share(keys):.0%}")
+    if form == "MSQ":
+        if top_share(key.count(";") for key in keys) > 0.5:
+            faults.append("the number of right options is lopsided")
+        if top_share(letter for key in keys for letter in key.split(";")) > 0.4:
+            faults.append("the right letters are lopsided")
+    scenes = [question.scene() for question in questions if question.tree]
+    if scenes and not kind.varies_shape:
+        if len({tuple(path for path, _ in scene.tree.walk()) for scene in scenes}) > 1:
+            faults.append("the shapes differ")
+        if not any(end.vector or end.unknown for end in scenes[0].tree.leaves()):
+            read = [s.tree.leaf_count - len(checker.reach(s.tree, s.rules).pruned) for s in scenes]
+            if max(read) - min(read) > max(4, 0.3 * sum(read) / len(read)):
+                faults.append(f"from {min(read)} to {max(read)} leaves are read")
+    return faults

@@ -1,0 +1,31 @@
+from pathlib import Path
+
+from qgen.exam.spec import units_of
+from qgen.exam.spec_reader import resolve
+from qgen.questions.registry import all_kinds
+from qgen.questions.series import Series
+from qgen.questions.words import worded
+from qgen.wording.templates import wording
+
+GENERATED = [kind for kind in all_kinds().values() if kind.name != "custom"]
+EVERY_SETTING = [
+    (kind.name, form.value, level)
+    for kind in GENERATED
+    for form in kind.forms
+    for level in ("easy", "medium", "hard")
+]
+
+
+def series(kind, seed="test", **keys):
+    """The versions of one [[question]] entry, given as a teacher would give it."""
+    spec, _ = resolve({"question": [{"kind": kind, **keys}]}, Path(), "exam.toml")
+    return Series(next(units_of(spec, None)).brief, seed)
+
+
+def versions(kind, count, seed="test", **keys):
+    drawn = series(kind, seed, **keys)
+    return [worded(drawn.version(paper), wording()) for paper in range(count)]
+
+
+def ask(kind, seed="test", **keys):
+    return versions(kind, 1, seed, **keys)[0][0]

@@ -1,0 +1,111 @@
+"""Every registered kind, in every type and at every level."""
+
+import json
+import re
+from functools import cache
+
+import pytest
+
+from qgen.errors import KeyCheckError
+from qgen.fonts import typefaces
+from qgen.grading.simulation import typed
+from qgen.marking import Scheme, mark, parse_key, read_answer
+from qgen.questions.registry import kind_named
+from qgen.questions.words import explained, wording_under
+from qgen.render.blocks import Typesetter
+from qgen.render.pages import PageStyle, paginate
+from qgen.search.mistakes import MISTAKES
+from qgen.wording.markup import parse, plain
+from qgen.wording.templates import wording
+from tests.questions.fairness import unfairness
+from tests.questions.helpers import EVERY_SETTING, GENERATED, ask, series, versions
+
+every_setting = pytest.mark.parametrize("setting", EVERY_SETTING, ids="-".join)
+every_kind = pytest.mark.parametrize("kind", GENERATED, ids=lambda kind: kind.name)
+OTHER_RULES = {"order": "rtl", "cutoff": "strict"}
+
+
+@cache
+def drawn(kind, form, level):
+    return [question for (question,) in versions(kind, 36, type=form, level=level)]
+
+
+def earned(answer, question):
+    reading = read_answer(answer, question.form, [plain(text) for text in question.options])
+    return mark(reading, parse_key(question.key, question.form), Scheme(1), question.form)
+
+
+def assert_sound(question):
+    texts = [plain(option) for option in question.options]
+    assert len(set(texts)) == len(texts) == (4 if question.form in ("MCQ", "MSQ") else 0)
+    assert earned(typed(question.key, question), question) == 1
+    assert set(question.mistakes) <= set(MISTAKES)
+    assert all(earned(typed(key, question), question) == 0 for key in question.mistakes.values())
+    assert json.loads(json.dumps(question.params)) == question.params
+
+
+def assert_complete(markup):
+    words = " ".join(parse(markup).itertext())
+    assert not re.search(r"None|Fraction|frozenset|namespace|\binf\b|[{}]{2}|(?<![\w-])-\d", words)
+    assert typefaces().missing(words) == ""
+
+
+@every_setting
+def test_versions_are_sound_fair_worded_and_explained(setting):
+    questions = drawn(*setting)
+    for question in questions:
+        assert_sound(question)
+    assert unfairness(questions) == []
+    for question in questions[:3]:
+        setting_, working, reasons = explained(question, wording())
+        options = "".join(f"<p>{option}</p>" for option in question.options)
+        whys = "".join(f"<p>{reason.why}</p>" for reason in reasons)
+        assert all(plain(reason.why) for reason in reasons)
+        assert [reason.letter for reason in reasons if reason.right] in (
+            [],
+            question.key.split(";"),
+        )
+        assert working or reasons
+        asked = f"<keep>{question.stem}{question.text}{options}</keep>"
+        assert_complete(f"{asked}{working}{whys}")
+        (page,) = paginate(asked, Typesetter(typefaces()), PageStyle("Letter"))
+        assert not page.shapes[0].drawing.shapes[0].turned
+        assert paginate(f"{setting_}{working}", Typesetter(typefaces()), PageStyle("Letter"))
+
+
+@every_kind
+def test_the_other_conventions_and_a_min_root(kind):
+    tree = {"tree": {"root": "min"}} if kind.trees and kind.name != "multiplayer" else {}
+    for form in kind.forms:
+        for (question,) in versions(kind.name, 4, "other", type=form, **OTHER_RULES, **tree):
+            assert_sound(question)
+            assert_complete(str(explained(question, wording()).working))
+
+
+@every_kind
+def test_a_key_that_depends_on_a_convention_states_it(kind):
+    for question in drawn(kind.name, kind.forms[0].value, "hard")[:12]:
+        scene = question.scene()
+        for rules in (scene.rules.other_order(), scene.rules.other_cutoff()):
+            other = type(scene)(scene.tree, rules)
+            if kind.solve(other, question.params) != kind.solve(scene, question.params):
+                assert wording_under(question, rules, wording()) != question.stem + question.text
+
+
+@every_kind
+def test_a_disagreement_with_the_checker_stops_the_question(kind, monkeypatch):
+    versions_of = series(kind.name)
+    monkeypatch.setattr(type(kind), "check", lambda *_: "something else")
+    with pytest.raises(KeyCheckError, match="disagree"):
+        versions_of.version(0)
+
+
+def test_explaining_stops_if_the_recorded_key_is_wrong():
+    question = ask("root-value", tree="[[3,5],[2,9]]")._replace(key="4 to 4")
+    with pytest.raises(KeyCheckError, match="recorded key"):
+        explained(question, wording())
+
+
+@every_kind
+def test_harder_levels_take_longer(kind):
+    assert list(kind_named(kind.name).minutes) == sorted(set(kind.minutes))
