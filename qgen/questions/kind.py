@@ -1,7 +1,7 @@
 """What a question kind must define. docs/architecture.md walks through adding one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -95,6 +95,7 @@ class Draw:
     right_count: int = 1  # how many of the options should be right
     taken: frozenset[str] = frozenset()  # `Kind.uses` of questions that this one must avoid
     assets: Path | None = None
+    deal: Callable[[int], int] = lambda places: 0  # this paper's turn among so many places
 
     @property
     def rank(self) -> int:
@@ -170,11 +171,11 @@ class Kind(ABC):
 
     def identity(self, scene: Scene, params: Params) -> set[str]:
         """Two questions that share one of these are the same question."""
-        return {f"{self.name} {scene.notation or sorted(params.items())}"}
+        return {f"{self.name} {scene.notation} {' '.join(scene.rules)} {sorted(params.items())}"}
 
     def uses(self, scene: Scene, params: Params) -> set[str]:
-        """What no other figure or question on the same paper may use."""
-        return self.identity(scene, params) | ({scene.notation} - {""})
+        """What no other question on the same paper may use."""
+        return self.identity(scene, params)
 
     def explain(self, scene: Scene, params: Params) -> Mapping[str, object]:
         """Facts for the template's `solution` and `why`, beside `answer`."""

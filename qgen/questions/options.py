@@ -58,8 +58,7 @@ def pose(kind: Kind, scene: Scene, draw: Draw) -> Posed:
     return Posed(kind, scene, params, draw, answer, candidates, content)
 
 
-def offer(posed: Posed, letter: int) -> Offer:
-    """`letter` is where an MCQ's right option goes."""
+def offer(posed: Posed) -> Offer:
     kind, scene, params, draw, answer, candidates, _ = posed
     if draw.form == Form.WRITTEN:
         return Offer((), str(WRITTEN_KEY), None, {})
@@ -67,16 +66,17 @@ def offer(posed: Posed, letter: int) -> Offer:
         name: wrong for name, wrong in kind.mistakes(scene, params).items() if wrong != answer
     }
     if draw.form == Form.NAT:
-        assert isinstance(answer, Value)
+        if not isinstance(answer, Value):  # a teacher's own key, which may be a range
+            return Offer((), str(answer), params["places"], {})
         return _numeric_offer(answer, kind.places(answer, params), mistakes)
     if kind.keeps_order(scene, params):
         return _lettered(list(candidates), posed, mistakes)
     if isinstance(answer, frozenset):
         tries = range(_SET_TRIES if mistakes else 1)
-        offers = (_lettered(_from_set(posed, letter), posed, mistakes) for _ in tries)
+        offers = (_lettered(_from_set(posed), posed, mistakes) for _ in tries)
         return max(offers, key=lambda one: len(one.mistakes))
     wrong = _distractors(draw.rng, answer, candidates, mistakes)
-    return _lettered(_with_right_at(letter, answer, wrong), posed, mistakes)
+    return _lettered(with_right_placed(draw, answer, wrong), posed, mistakes)
 
 
 def _numeric_offer(answer: Value, places: int | None, mistakes: Mapping[str, Answer]) -> Offer:
@@ -109,19 +109,18 @@ def _distractors(
     return wrong
 
 
-def _with_right_at(letter: int, right: Item, wrong: list[Item]) -> list[Item]:
-    letter %= len(wrong) + 1
+def with_right_placed(draw: Draw, right: Item, wrong: Sequence[Item]) -> list[Item]:
+    letter = draw.deal(len(wrong) + 1)
     return [*wrong[:letter], right, *wrong[letter:]]
 
 
-def _from_set(posed: Posed, letter: int) -> list[Item]:
+def _from_set(posed: Posed) -> list[Item]:
     rng = posed.draw.rng
     right = [item for item in posed.candidates if is_right(item, posed.answer)]
     wrong = [item for item in posed.candidates if not is_right(item, posed.answer)]
     if posed.content is not None:
-        return _with_right_at(
-            letter, posed.content, rng.sample(wrong, min(len(wrong), OPTIONS - 1))
-        )
+        others = rng.sample(wrong, min(len(wrong), OPTIONS - 1))
+        return with_right_placed(posed.draw, posed.content, others)
     count = min(len(right), max(posed.draw.right_count, OPTIONS - len(wrong)))
     chosen = [*rng.sample(right, count), *rng.sample(wrong, min(len(wrong), OPTIONS - count))]
     rng.shuffle(chosen)

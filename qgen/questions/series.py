@@ -7,6 +7,7 @@ in its lane and catches as many mistakes as the pilot's better ones did.
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 from zlib import crc32
@@ -54,7 +55,9 @@ class _Lanes:
 
 
 def _uses(posed: Sequence[Posed]) -> set[str]:
-    return {used for one in posed for used in one.kind.uses(one.scene, one.params)}
+    """A generated tree appears once on a paper; a teacher may ask several things of their own."""
+    trees = {one.scene.notation for one in posed if one.scene.notation and not one.draw.own_tree}
+    return trees.union(*(one.kind.uses(one.scene, one.params) for one in posed))
 
 
 class Series:
@@ -77,7 +80,7 @@ class Series:
             raise InputError(self._failure())
         self.lanes = self._lanes(pilot)
         self.aims = [(posed[0].content, self._aim(posed[0].scene)) for posed in pilot]
-        caught = sorted(self._offered(posed, 0).mistakes_caught for posed in pilot[:_PILOT])
+        caught = sorted(_offered(posed).mistakes_caught for posed in pilot[:_PILOT])
         self.enough_caught = caught[len(caught) * 2 // 3]
 
     def _pilot(self, rng: Random) -> list[list[Posed]]:
@@ -128,7 +131,7 @@ class Series:
             )
             if hits < best_score[0]:
                 continue
-            version = self._offered(posed, paper)
+            version = _offered(posed)
             if (hits, version.mistakes_caught) > best_score:
                 best, best_score = version, (hits, version.mistakes_caught)
             contenders += hits == len(posed) or self.own_tree is not None
@@ -153,6 +156,7 @@ class Series:
                 1 + deal(f"{self.seed}/right{at}", OPTIONS - 1, paper) if form == Form.MSQ else 1,
                 taken,
                 brief.assets,
+                partial(deal, f"{self.seed}/letter{at}", paper=paper),
             )
             for at, (kind, form) in enumerate(zip(brief.kinds, brief.forms, strict=True))
         ]
@@ -167,17 +171,17 @@ class Series:
             return []
         return posed
 
-    def _offered(self, posed: list[Posed], paper: int) -> Version:
-        letters = (deal(f"{self.seed}/letter{at}", OPTIONS, paper) for at in range(len(posed)))
-        try:
-            return Version(posed, list(map(offer, posed, letters)))
-        except UnsuitableError as objection:
-            raise InputError(str(objection)) from None
-
     def _failure(self) -> str:
         if self.maker is None:
             return self.objection
         return f"no tree with these settings suits it. On the last one tried, for {self.objection}"
+
+
+def _offered(posed: list[Posed]) -> Version:
+    try:
+        return Version(posed, list(map(offer, posed)))
+    except UnsuitableError as objection:
+        raise InputError(str(objection)) from None
 
 
 def _confirm(version: Version) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from qgen.errors import KeyCheckError
-from qgen.exact import Value
+from qgen.exact import Value, simplest
 from qgen.marking import LETTERS, Form, number_key
 from qgen.questions import narration
 from qgen.questions.kind import Answer, Item, Kind, Params, Scene
@@ -23,6 +23,7 @@ from qgen.trees import Node
 from qgen.wording.markup import plain
 from qgen.wording.templates import Wording
 
+_NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 _TREE = re.compile(r"<tree [^>]*/>")
 
 
@@ -112,8 +113,7 @@ def explained(question: Question, wording: Wording) -> Explanation:
     answer = kind.solve(scene, params)
     known = [*kind.candidates(scene, params), *(() if isinstance(answer, frozenset) else [answer])]
     by_text = {str(item): item for item in known} if question.choices else {}
-    numeric = isinstance(answer, Value)
-    choices = [by_text.get(text, Fraction(text) if numeric else text) for text in question.choices]
+    choices = [by_text[text] if text in by_text else _item(text) for text in question.choices]
     if question.form != Form.WRITTEN and _key(answer, choices, question) != question.key:
         raise KeyCheckError(
             f"Solving a {kind.name} question again does not give its recorded key "
@@ -126,7 +126,9 @@ def explained(question: Question, wording: Wording) -> Explanation:
         right = is_right(item, answer)
         why = wording.say(template, "why", view, facts, item, right, optional=True)
         mistakes = [name for name, key in question.mistakes.items() if key == letter]
-        if not right and not isinstance(answer, frozenset):
+        if right and not why.strip():
+            why = wording.say("mistakes", "right_option")
+        elif not right and not isinstance(answer, frozenset):
             why += " " + wording.say("mistakes", "wrong_option", mistakes, bool(why))
         reasons.append(SimpleNamespace(letter=letter, text=Markup(text), right=right, why=why))
     working = wording.say(template, "solution", view, facts)
@@ -136,7 +138,11 @@ def explained(question: Question, wording: Wording) -> Explanation:
     return Explanation(Markup(stem), working, reasons)
 
 
+def _item(stored: str) -> Item:
+    return simplest(Fraction(stored)) if _NUMBER.fullmatch(stored) else stored
+
+
 def _key(answer: Answer, choices: Sequence[Item], question: Question) -> str:
-    if isinstance(answer, Value) and question.form == Form.NAT:
-        return str(number_key(answer, question.places))
+    if question.form == Form.NAT:
+        return str(number_key(answer, question.places) if isinstance(answer, Value) else answer)
     return letters_of(choices, answer)

@@ -21,6 +21,8 @@ from qgen.settings import Setting, list_of, text
 
 
 class Concepts(Kind):
+    """Easy recalls a definition; medium applies a result; hard turns on its exact conditions."""
+
     name = "concepts"
     summary = "which statements about game-playing search are true"
     topic = "theory"

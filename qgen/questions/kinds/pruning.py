@@ -11,7 +11,7 @@ from qgen.settings import Setting, one_of
 
 
 class PruningKind(Kind):
-    """Easy needs only the parent's bound, medium cuts at two levels, hard a deep cutoff."""
+    """Easy needs only the root's bound; medium cuts at two levels; hard has a deep cutoff."""
 
     topic = "alpha-beta"
     minutes = (2, 4, 5)
