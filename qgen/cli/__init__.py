@@ -18,6 +18,9 @@ _MODULES = {
     "kinds": "starting",
     "init": "starting",
     "build": "exams",
+    "add": "exams",
+    "reprint": "exams",
+    "templates": "starting",
     "grade": "results",
 }
 

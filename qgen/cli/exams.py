@@ -1,4 +1,4 @@
-"""qgen build."""
+"""qgen build, qgen add and qgen reprint."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -63,3 +63,57 @@ def build(spec: Path, folder: Path, **options: Any) -> None:
     with progress_bar("Papers") as progress:
         built = build_exam(spec, folder, progress=progress, **options)
     announce_build(built)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("roll")
+@click.argument("name", nargs=-1)
+@workers_option
+def add(folder: Path, roll: str, name: tuple[str, ...], workers: int) -> None:
+    """Add a paper for a late student. Nobody else's changes.
+
+    \b
+    Example:
+      qgen add midterm 27CS181 "Alpha Pawn"
+    """
+    from qgen.exam.record import exam_folder
+    from qgen.workflows.reissue import add_student
+
+    with progress_bar("Papers") as progress:
+        file, notices = add_student(exam_folder(folder), roll, " ".join(name), workers, progress)
+    warn(notices)
+    click.echo(f"Added {roll}, and brought the key and the lists up to date.\nTo print: {file}")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("wanted", metavar="[ROLL_OR_CODE]...", nargs=-1)
+@click.option("--title", help="Correct the title.")
+@click.option("--institution", help="Correct the institution.")
+@click.option("--course", help="Correct the course.")
+@click.option("--date", help="Correct the date.")
+@click.option("--duration", help="Correct the time allowed.")
+@click.option(
+    "--spec", type=Path, metavar="FILE", help="Take the header and page settings from it."
+)
+@workers_option
+def reprint(
+    folder: Path, wanted: tuple[str, ...], spec: Path | None, workers: int, **header: str | None
+) -> None:
+    """Print the same questions again: every paper, or those named.
+
+    \b
+    Examples:
+      qgen reprint midterm 27CS007
+      qgen reprint midterm --date "14 March 2027"
+      qgen reprint midterm --spec exam.toml
+    """
+    from qgen.exam.record import exam_folder
+    from qgen.workflows.reissue import reprint as print_again
+
+    given = {key: value for key, value in header.items() if value is not None}
+    with progress_bar("Papers") as progress:
+        file, notices = print_again(exam_folder(folder), wanted, given, spec, workers, progress)
+    warn(notices)
+    click.echo(f"No question has changed.\nTo print: {file}")

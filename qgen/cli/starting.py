@@ -1,4 +1,4 @@
-"""qgen demo, qgen kinds and qgen init."""
+"""qgen demo, qgen kinds, qgen init and qgen templates."""
 
 import json
 from pathlib import Path
@@ -71,3 +71,31 @@ def init(file: Path) -> None:
         raise InputError(f"{file} exists already. Name another file: qgen init quiz2.toml")
     replace_file(file, (shipped_folder() / "starter.toml").read_bytes())
     click.echo(f'Wrote {file}. Edit it, then run:\n  qgen build "{file}" -o my-exam --sets 4')
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("-o", "--out", type=Path, default="templates", metavar="DIR", help="[templates]")
+def templates(names: tuple[str, ...], out: Path) -> None:
+    """List the templates, or copy the named ones out to edit.
+
+    \b
+    Examples:
+      qgen templates
+      qgen templates paper trees kinds/root-value
+    """
+    from qgen.wording.templates import SUFFIX, shipped_folder, template_files, template_named
+
+    shipped = template_files(shipped_folder())
+    if not names:
+        click.echo("\n".join(sorted(shipped, key=lambda name: "/" in name)))
+        return
+    targets = {name: out / f"{name}{SUFFIX}" for name in map(template_named, names)}
+    if existing := [target for target in targets.values() if target.exists()]:
+        raise InputError(f"{existing[0]} exists already. Move it away, or choose a folder with -o.")
+    for name, target in targets.items():
+        replace_file(target, shipped[name].read_bytes())
+        click.echo(f"Wrote {target}")
+    click.echo(
+        f'To use your changes, put this at the top of the spec: templates = "{out.as_posix()}"'
+    )

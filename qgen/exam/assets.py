@@ -5,11 +5,11 @@ from io import BytesIO
 from pathlib import Path
 
 from qgen import limits
-from qgen.errors import InputError, suggest
+from qgen.errors import InputError
 from qgen.files import read_bytes
 from qgen.fonts import open_font
 from qgen.questions.statements import read_statements
-from qgen.wording.templates import shipped_folder, template_files
+from qgen.wording.templates import template_files, template_named
 
 FOLDER = "assets"
 _SIZES = {"image": limits.IMAGE_BYTES, "font": limits.FONT_BYTES, "text": limits.SPEC_BYTES}
@@ -40,12 +40,9 @@ class Assets:
     def _take_templates(self, folder: Path) -> str:
         if not folder.is_dir():
             raise InputError(f'{folder} is not a folder. "qgen templates paper" makes one.')
-        known, digest, found = template_files(shipped_folder()), sha256(), {}
-        for name, file in template_files(folder).items():
-            # A kind's template may lie loose in the folder.
-            name = name if name in known else f"kinds/{name}"
-            if name not in known:
-                raise InputError(f"{file} overrides no template. {suggest(file.stem, known)}")
+        digest, found = sha256(), {}
+        for given, file in template_files(folder).items():
+            name = template_named(given)
             found[name + file.suffix] = read_bytes(file, limits.TEMPLATE_BYTES)
             digest.update(name.encode() + found[name + file.suffix])
         stored = f"templates-{digest.hexdigest()[:12]}"

@@ -64,6 +64,7 @@ def _question_view(number: int, question: Question, slot: Slot) -> SimpleNamespa
     return SimpleNamespace(
         number=number,
         slot=slot.number,
+        entry=slot.entry,
         kind=question.kind,
         type=question.form.value,
         marks=question.scheme.marks,

@@ -12,7 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from qgen import limits
-from qgen.errors import InputError, QgenError
+from qgen.errors import InputError, QgenError, suggest
 from qgen.exact import rounded, typeset
 from qgen.files import read_text
 from qgen.wording import markup
@@ -32,6 +32,15 @@ def template_files(folder: Path) -> dict[str, Path]:
     """By name, such as "paper" or "kinds/root-value"."""
     files = sorted(folder.rglob(f"*{SUFFIX}"))
     return {file.relative_to(folder).as_posix().removesuffix(SUFFIX): file for file in files}
+
+
+def template_named(given: str) -> str:
+    """Its full name; "kinds/" and the suffix may be left out."""
+    known, name = template_files(shipped_folder()), given.replace("\\", "/").removesuffix(SUFFIX)
+    for full in (name, f"kinds/{name}"):
+        if full in known:
+            return full
+    raise InputError(f'There is no template "{given}". {suggest(name, known)}')
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):

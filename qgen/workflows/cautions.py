@@ -15,12 +15,15 @@ from qgen.workflows.documents import Printer
 def cautions(exam: Exam, assets: Path, earlier: Exam | None) -> list[str]:
     printer = Printer(exam, assets)
     return [
-        *_unprintable(exam, printer),
-        *_unknown_large_print(exam),
+        *printing_cautions(exam, printer),
         *_dropped_conventions(exam, printer),
         *_forced_keys(exam),
         *(_changes(exam, earlier) if earlier else ()),
     ]
+
+
+def printing_cautions(exam: Exam, printer: Printer) -> list[str]:
+    return [*_unprintable(exam, printer), *_unknown_large_print(exam)]
 
 
 def _unprintable(exam: Exam, printer: Printer) -> Iterator[str]:

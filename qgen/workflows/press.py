@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
+from itertools import accumulate
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from qgen.exam.composer import Composer
@@ -19,15 +21,11 @@ from qgen.workflows.workers import Progress, pool
 
 PAPERS, KEY, SOLUTIONS = "print/papers.pdf", "teacher/key.pdf", "teacher/solutions.pdf"
 ENTRY_SHEET = "teacher/answer-entry.xlsx"
-STALE = (
-    "print/students/*.pdf",
-    "print/late-*.pdf",
-    "print/reprint*.pdf",
-    SOLUTIONS,
-    "teacher/hand-out.pdf",
-)
+MODERATION, HAND_OUT = "teacher/moderator.pdf", "teacher/hand-out.pdf"
+STALE = ("print/students/*.pdf", "print/late-*.pdf", "print/reprint.pdf", SOLUTIONS)
 _CHUNK = 25  # papers; fixed, so that the bytes do not depend on the number of workers
-_MODERATED = 3  # papers, when every student has their own
+_SEAT = ("roll", "name", "code", "is_set")
+_MOST_MODERATED, _SAMPLE = 8, 3  # papers
 
 
 class _Chunk(NamedTuple):
@@ -49,6 +47,10 @@ def safe_name(roll: str) -> str:
     )
 
 
+def late_file(roll: str) -> str:
+    return f"print/late-{safe_name(roll)}.pdf"
+
+
 class _Keyed(NamedTuple):
     """An exam that hashes by what its questions depend on, so a worker plans it once."""
 
@@ -63,7 +65,8 @@ def _composer(keyed: _Keyed, assets: Path) -> Composer:
     return Composer(keyed.exam, assets, Printer(keyed.exam, assets).wording)
 
 
-def _print_chunk(chunk: _Chunk) -> tuple[list[Paper], list[str]]:
+def _print_chunk(chunk: _Chunk) -> tuple[list[Paper], list[int], list[str]]:
+    """The papers, the pages of each, and notices."""
     exam, assets, stage = chunk.exam, chunk.assets, chunk.stage
     printer, notices = Printer(exam, assets), list[str]()
     papers = [
@@ -77,12 +80,12 @@ def _print_chunk(chunk: _Chunk) -> tuple[list[Paper], list[str]]:
         name = safe_name(student.roll) if student else f"paper-{paper.code}"
         if exam.per_student:
             stage.write(f"print/students/{name}.pdf", printer.pdf([chapter]))
-        if paper.seat.late:
-            stage.write(f"print/late-{name}.pdf", printer.pdf([chapter]))
+        if student and paper.seat.late:
+            stage.write(late_file(student.roll), printer.pdf([chapter]))
     if exam.solutions:
         solutions = printer.pdf(map(printer.solutions, papers))
         (stage.work / f"solutions-{chunk.number}").write_bytes(solutions)
-    return papers, notices
+    return papers, [len(chapter.pages) for chapter in chapters], notices
 
 
 def _merge(task: tuple[Stage, str, int, str]) -> None:
@@ -104,25 +107,36 @@ def press(
     starts = range(0, len(papers), _CHUNK)
     chunks = [_Chunk(bare, papers[at : at + _CHUNK], assets, stage, at // _CHUNK) for at in starts]
     done: list[Paper] = []
+    pages: list[int] = []
     notices: list[str] = []
     with pool(min(workers, len(chunks))) as run:
-        for printed, said in run(_print_chunk, chunks):
+        for printed, lengths, said in run(_print_chunk, chunks):
             done += printed
+            pages += lengths
             notices += said
             if progress:
                 progress(len(done), len(papers))
         names = [SOLUTIONS] * exam.solutions + [PAPERS]
         merges = run(_merge, [(stage, name, len(chunks), exam.spec["title"]) for name in names])
         exam = exam._replace(papers=tuple(done))
-        notices += _write_for_teacher(exam, Printer(exam, assets), stage)
+        notices += _write_for_teacher(exam, Printer(exam, assets), pages, stage)
         stage.write(RECORD, record_parts(exam))
         list(merges)
     return exam, list(dict.fromkeys(notices))
 
 
-def _write_for_teacher(exam: Exam, printer: Printer, stage: Stage) -> list[str]:
+def _write_for_teacher(exam: Exam, printer: Printer, pages: list[int], stage: Stage) -> list[str]:
     keyed = printer.keyed(exam.papers)
     stage.write(KEY, printer.document("key", keyed))
+    step = 1 if len(keyed) <= _MOST_MODERATED else len(keyed) // _SAMPLE + 1
+    stage.write(MODERATION, printer.document("moderator", keyed[::step], len(keyed)))
+    rows = [
+        SimpleNamespace(
+            **{key: vars(view)[key] for key in _SEAT}, first_page=end - length + 1, last_page=end
+        )
+        for view, length, end in zip(keyed, pages, accumulate(pages), strict=True)
+    ]
+    stage.write(HAND_OUT, printer.document("handout", rows))
     stage.write("teacher/key.csv", key_csv(exam))
     if not has_entries(stage.folder / ENTRY_SHEET):
         stage.write(ENTRY_SHEET, entry_workbook(exam))

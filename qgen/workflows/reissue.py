@@ -1,0 +1,103 @@
+"""A late student's paper, and reprints. No question that was drawn is ever drawn again here."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from qgen.errors import InputError
+from qgen.exam import assets
+from qgen.exam.codes import paper_code
+from qgen.exam.identity import loose, tidy
+from qgen.exam.model import Exam, Paper, Seat, Student
+from qgen.exam.record import RECORD, load_exam
+from qgen.exam.seats import next_draw
+from qgen.exam.spec_keys import PAGE_KEYS
+from qgen.exam.spec_reader import read_spec
+from qgen.files import replace_file
+from qgen.grading.papers import Papers
+from qgen.workflows.build import check_size
+from qgen.workflows.cautions import printing_cautions
+from qgen.workflows.documents import Printer
+from qgen.workflows.press import PAPERS, STALE, late_file, press
+from qgen.workflows.staging import staged
+from qgen.workflows.workers import Progress
+
+REPRINT = "print/reprint.pdf"
+
+
+def add_student(
+    folder: Path, roll: str, name: str, workers: int = 1, progress: Progress | None = None
+) -> tuple[Path, list[str]]:
+    """The new paper's file, and notices."""
+    exam, student = load_exam(folder), Student(tidy(roll), tidy(name))
+    if not loose(student.roll):
+        raise InputError('Give the student\'s roll, like: qgen add midterm 27CS181 "Alpha Pawn"')
+    if known := Papers(exam).by_roll.get(loose(student.roll)):
+        raise InputError(
+            f'Roll {roll} already has paper {known.code}. To print it again, use "qgen reprint".'
+        )
+    check_size(len(exam.papers) + 1, len(exam.slots))
+    draw = next_draw([paper.seat for paper in exam.papers])
+    seat = Seat(draw, paper_code(exam.id, draw), student, late=True)
+    notices = _print_again(exam, [*exam.papers, seat], folder, {}, workers, progress)
+    return folder / late_file(student.roll), notices
+
+
+def reprint(
+    folder: Path,
+    wanted: Sequence[str],
+    header: Mapping[str, str],
+    spec: Path | None = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> tuple[Path, list[str]]:
+    """The file to print, and notices. A corrected header is recorded, and used everywhere."""
+    exam, notices, files = load_exam(folder), list[str](), dict[str, bytes]()
+    papers = [find_paper(exam, one) for one in wanted]
+    corrected = dict(exam.spec)
+    if spec:
+        given, files = read_spec(spec)
+        corrected |= {key: given[key] for key in PAGE_KEYS}
+        if any(given[key] != exam.spec[key] for key in given.keys() - PAGE_KEYS.keys() - {"seed"}):
+            notices.append(
+                f"Only the header and page settings were taken from {spec}. To change a question "
+                'or its marking, use "qgen build" with --force.'
+            )
+    corrected |= {key: PAGE_KEYS[key].read(value) for key, value in header.items()}
+    if corrected != exam.spec or not papers:
+        exam = exam._replace(spec=corrected)
+        notices += _print_again(exam, exam.papers, folder, files, workers, progress)
+    if not papers:
+        return folder / PAPERS, notices
+    printer = Printer(exam, folder / assets.FOLDER)
+    replace_file(folder / REPRINT, printer.pdf([printer.paper(one, notices) for one in papers]))
+    return folder / REPRINT, notices
+
+
+def find_paper(exam: Exam, roll_or_code: str) -> Paper:
+    papers = Papers(exam)
+    paper = papers.by_roll.get(loose(roll_or_code)) or papers.named(roll_or_code)
+    if paper is None:
+        raise InputError(
+            f'"{roll_or_code}" is neither a roll nor a paper code of this exam. '
+            "They are listed in teacher/hand-out.pdf."
+        )
+    return paper
+
+
+def _print_again(
+    exam: Exam,
+    papers: Sequence[Paper | Seat],
+    folder: Path,
+    files: Mapping[str, bytes],
+    workers: int,
+    progress: Progress | None,
+) -> list[str]:
+    with staged(folder, STALE, last=RECORD) as stage:
+        store = stage.new / assets.FOLDER
+        if (folder / assets.FOLDER).is_dir():
+            shutil.copytree(folder / assets.FOLDER, store)
+        for name, data in files.items():
+            stage.write(f"{assets.FOLDER}/{name}", data)
+        exam, notices = press(exam, papers, store, stage, workers, progress)
+        return notices + printing_cautions(exam, Printer(exam, store))
