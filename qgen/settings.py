@@ -6,6 +6,7 @@ Each reader returns a plain JSON value, so that a resolved spec can be stored as
 import datetime
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -32,32 +33,54 @@ def read_toml(path: Path) -> Table:
     # A word processor's no-break spaces around a key are invisible, and never meant.
     source = re.sub(r"(?m)^[^\"'#\n]*", lambda lead: lead[0].replace("\u00a0", " "), source)
     try:
-        return tomllib.loads(source, parse_float=Decimal)
+        # Without a final line break, a mistake on the last line is given no line number.
+        return tomllib.loads(source + "\n", parse_float=Decimal)
     except (RecursionError, ValueError) as error:
         place = re.search(r"line (\d+)", str(error))
-        line = source.split("\n")[int(place[1]) - 1].strip() if place else ""
-        hint = 'Text goes in straight double quotes, like title = "Quiz 1".'
-        if "\\" in line:
-            hint = "Write a Windows path with forward slashes (C:/exams/logo.png)."
-        elif "overwrite" in str(error) or "twice" in str(error):
-            hint = "Give each key once, and begin each question with [[question]]."
+        line = f"{source}\n".split("\n")[int(place[1]) - 1].strip() if place else ""
         quoted = f"\n  {line[:100]}" if line else ""
+        hint = _hint(line, str(error))
         raise InputError(f"{path} is not valid TOML: {str(error)[:200]}{quoted}\n{hint}") from None
+
+
+def _hint(line: str, error: str) -> str:
+    if "\\" in line:
+        return "Write a Windows path with forward slashes (C:/exams/logo.png)."
+    if "overwrite" in error or "twice" in error:
+        return "Give each key once, and begin each question with [[question]]."
+    if line.startswith("```"):
+        return "Delete the lines that start with ```. They came with the copied text."
+    if re.search(r"=\s*-?[0-9]*[,/.][0-9]+\s*(#|$)", line):
+        return 'Write a decimal like 0.5, or a fraction in quotes, like "1/3".'
+    if re.search(r"(?i)=\s*(true|false|yes|no)\s*(#|$)", line):
+        return "Write true or false, in small letters."
+    return 'Text goes in straight double quotes, like title = "Quiz 1".'
+
+
+def key_name(given: str) -> str:
+    return given.lower().replace("-", "_")
+
+
+def choice_name(given: str) -> str:
+    return unicodedata.normalize("NFKC", given).strip().lower().replace("_", "-").replace(" ", "-")
 
 
 def read_table(
     table: Mapping[str, object], settings: Mapping[str, Setting], where: str, problems: list[str]
 ) -> Table:
     values = {name: setting.default for name, setting in settings.items()}
+    spellings: dict[str, str] = {}
     for given, value in table.items():
-        name = given.lower().replace("-", "_")
+        name = key_name(given)
         if name not in settings:
             problems.append(f'{where}: there is no key "{given}". {suggest(name, settings)}')
-            continue
-        try:
-            values[name] = settings[name].read(value)
-        except InputError as error:
-            problems.append(f'{where}, key "{given}": {error}')
+        elif (first := spellings.setdefault(name, given)) != given:
+            problems.append(f'{where}: "{first}" and "{given}" are one key. Give it once.')
+        else:
+            try:
+                values[name] = settings[name].read(value)
+            except InputError as error:
+                problems.append(f'{where}, key "{given}": {error}')
     return values
 
 
@@ -79,6 +102,8 @@ def flag(value: object) -> bool:
 
 def whole(least: int, most: int) -> Reader:
     def read(value: object) -> int:
+        if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,12}\s*", value):
+            value = int(value)
         if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
             raise InputError(f"write a whole number from {least} to {most:,}.")
         return value
@@ -102,7 +127,7 @@ def one_of(allowed: Iterable[str]) -> Reader:
     choices = {choice.lower(): choice for choice in allowed}
 
     def read(value: object) -> str:
-        word = str(value).strip().lower().replace("_", "-").replace(" ", "-")
+        word = choice_name(str(value))
         if word not in choices:
             raise InputError(f'"{str(value)[:60]}" is not known. {suggest(word, choices.values())}')
         return choices[word]

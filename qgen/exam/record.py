@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from qgen import limits
 from qgen.errors import InputError
@@ -15,8 +15,9 @@ from qgen.exam.spec import Slot
 from qgen.exam.spec_keys import EXAM_KEYS
 from qgen.files import read_text
 from qgen.marking import Form, Scheme, parse_key
+from qgen.marking.keys import LETTERS, ChoiceKey
 from qgen.questions.question import Question
-from qgen.search.rules import Rules
+from qgen.search.rules import CUTOFFS, ORDERS, Rules
 from qgen.settings import Table
 from qgen.wording.markup import plain
 
@@ -135,21 +136,35 @@ def _scheme(*settings: tuple[str, Any]) -> Scheme:
     return Scheme.from_json(dict(settings))
 
 
-_checked_key = lru_cache(maxsize=4096)(parse_key)
+@lru_cache(maxsize=4096)
+def _check_key(text: str, form: Form, options: int) -> None:
+    key = parse_key(text, form)
+    if isinstance(key, ChoiceKey) and not all(one.issubset(LETTERS[:options]) for one in key.sets):
+        raise ValueError(f"the key {text} names an option that was not printed")
 
 
-def _as_question(data: Table) -> Table | Question:
+class _Numbered(NamedTuple):
+    number: int  # as printed
+    question: Question
+
+
+def _as_question(data: Table) -> Table | _Numbered:
     """Questions are converted as they are parsed, so that their dictionaries never pile up."""
     if not ("slot" in data and "key" in data and "stem" in data):
         return data
     form = Form(data["type"])
-    for key in (data["key"], *data["mistakes"].values()):
-        _checked_key(key, form)
     options = _texts(data.get("option_markup", data.get("options", [])))
     choices = _texts(data.get("choices", []))
     if len(options) != len(choices) or bool(options) != (form in (Form.MCQ, Form.MSQ)):
         raise ValueError("a question has lost its options")
-    return Question(
+    for key in (data["key"], *data["mistakes"].values()):
+        _check_key(key, form, len(options))
+    scheme = _scheme(*data["scheme"].items())
+    if data["marks"] != to_json(scheme.marks):
+        raise ValueError("a question's marks differ from its scheme's")
+    if data["order"] not in ORDERS or data["cutoff"] not in CUTOFFS:
+        raise ValueError("a question's order or cutoff is not known")
+    question = Question(
         kind=_typed(data["kind"], str),
         form=form,
         key=data["key"],
@@ -160,11 +175,12 @@ def _as_question(data: Table) -> Table | Question:
         tree=_typed(data.get("tree", ""), str),
         rules=Rules(data["order"], data["cutoff"]),
         params=_typed(data["params"], dict),
-        places=data["places"],
+        places=None if data["places"] is None else _typed(data["places"], int),
         mistakes=data["mistakes"],
         slot=_typed(data["slot"], int),
-        scheme=_scheme(*data["scheme"].items()),
+        scheme=scheme,
     )
+    return _Numbered(data["number"], question)
 
 
 def _slot(data: Table) -> Slot:
@@ -173,7 +189,10 @@ def _slot(data: Table) -> Slot:
 
 
 def _paper(data: Table, slots: tuple[Slot, ...]) -> Paper:
-    questions = tuple([_typed(question, Question) for question in data["questions"]])
+    numbered = [_typed(question, _Numbered) for question in data["questions"]]
+    if [one.number for one in numbered] != list(range(1, len(numbered) + 1)):
+        raise ValueError(f"the questions of paper {data['code']} are not in their printed order")
+    questions = tuple([one.question for one in numbered])
     asked = sorted((question.slot, question.form) for question in questions)
     if asked != [(slot.number, slot.form) for slot in slots]:
         raise ValueError(f"paper {data['code']} does not have the exam's questions")

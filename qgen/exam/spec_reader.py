@@ -9,9 +9,19 @@ from qgen.exam.assets import Assets
 from qgen.exam.spec import brief_of
 from qgen.exam.spec_keys import EXAM_KEYS, INHERITED_KEYS, QUESTION_KEYS
 from qgen.questions.registry import all_kinds, kind_named
-from qgen.settings import Setting, Table, list_of, read_table, read_toml, text
+from qgen.settings import (
+    Setting,
+    Table,
+    choice_name,
+    key_name,
+    list_of,
+    read_table,
+    read_toml,
+    text,
+)
 
 _MOST_PROBLEMS = 20
+_TOP_KEYS = EXAM_KEYS | {"question": Setting(lambda tables: tables)}
 
 
 def read_spec(path: Path) -> tuple[Table, dict[str, bytes]]:
@@ -21,9 +31,8 @@ def read_spec(path: Path) -> tuple[Table, dict[str, bytes]]:
 def resolve(raw: Table, beside: Path, name: str) -> tuple[Table, dict[str, bytes]]:
     """The resolved spec, as plain JSON, and the files that it names."""
     reader = _Resolver(Assets(beside))
-    top = {key: value for key, value in raw.items() if key != "question"}
-    spec = reader.table(top, EXAM_KEYS, "At the top")
-    tables = raw.get("question")
+    spec = reader.table(raw, _TOP_KEYS, "At the top")
+    tables = spec["question"]
     if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
         reader.problems.append("There are no questions. Begin each with [[question]].")
         tables = []
@@ -35,6 +44,8 @@ def resolve(raw: Table, beside: Path, name: str) -> tuple[Table, dict[str, bytes
         reader.problems.append(f"A paper may have at most {limits.QUESTIONS} questions.")
     if reader.problems:
         listed = "\n".join(f"- {problem}" for problem in reader.problems[:_MOST_PROBLEMS])
+        if unlisted := reader.problems[_MOST_PROBLEMS:]:
+            listed += f"\n... and {len(unlisted)} more."
         raise InputError(f"{name} needs correcting:\n{listed}")
     return spec | {"question": entries}, reader.assets.files
 
@@ -58,10 +69,11 @@ class _Resolver:
         return values
 
     def entry(self, raw: Table, exam: Table, where: str) -> Table:
+        named = next((value for key, value in raw.items() if key_name(key) == "kind"), None)
         try:
-            if not raw.get("kind"):
+            if not named:
                 raise InputError(f"it is missing. Allowed: {', '.join(all_kinds())}.")
-            kinds = [kind_named(name.strip().lower()) for name in list_of(text)(raw["kind"])]
+            kinds = [kind_named(choice_name(name)) for name in list_of(text)(named)]
         except InputError as error:
             self.problems.append(f'{where}, key "kind": {error}')
             return {}
@@ -71,9 +83,10 @@ class _Resolver:
         for kind in kinds:
             keys |= kind.settings
         known = len(self.problems)
-        for key in (raw.keys() & EXAM_KEYS.keys()) - keys.keys():
+        misplaced = [key for key in raw if key_name(key) in EXAM_KEYS.keys() - keys.keys()]
+        for key in misplaced:
             self.problems.append(f'{where}: move "{key}" above the first [[question]].')
-        given = {key: value for key, value in raw.items() if key in keys or key not in EXAM_KEYS}
+        given = {key: value for key, value in raw.items() if key not in misplaced}
         entry = self.table(given, keys, where)
         if len(self.problems) > known:
             return {}

@@ -59,6 +59,8 @@ def build(
     resolved, files = read_spec(Path(spec))
     earlier = _earlier_build(out, force)
     given = resolved["seed"] if seed is None else str(seed)
+    if given is not None and not given.strip():
+        raise InputError("The seed is blank. Give a number or some words, or leave it out.")
     chosen = given or (earlier.seed if earlier else secrets.token_hex(16))
     if earlier and earlier.seed != chosen:
         # Another seed is another exam: old codes must not be taken for new ones.
