@@ -1,7 +1,7 @@
 """Values and moves under minimax."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from qgen.generate.request import TreeRequest
 from qgen.marking import Form
@@ -18,8 +18,10 @@ from qgen.questions.kind import (
     shaped,
 )
 from qgen.search import checker
-from qgen.search.alphabeta import best_moves, exact_value
-from qgen.trees import parse_tree
+from qgen.search.alphabeta import best_line, best_moves, exact_value
+from qgen.search.mistakes import SEARCHES, mistaken_traces
+from qgen.settings import Setting, text
+from qgen.trees import Node, Path, parse_tree
 
 VALUE_TREES = (shaped(3, 2), shaped(3, 3), shaped("2..3", "3..4"))
 
@@ -37,6 +39,8 @@ def only_best_move(scene: Scene) -> int:
 
 
 class RootValue(Kind):
+    """Easy backs up two plies; medium three; hard a ragged tree of up to four."""
+
     name = "root-value"
     summary = "the minimax value of the root"
     topic = "minimax"
@@ -60,6 +64,8 @@ class RootValue(Kind):
 
 
 class BestMove(Kind):
+    """Easy compares moves two plies deep; medium three; hard lines of unequal length."""
+
     name = "best-move"
     summary = "the best move at the root"
     topic = "minimax"
@@ -98,3 +104,134 @@ class BestMove(Kind):
 
     def explain(self, scene: Scene, params: Params) -> Mapping[str, object]:
         return {"worth": [exact_value(move) for move in scene.tree.children]}
+
+
+class NodeValue(Kind):
+    """Easy asks at a node two plies above its leaves; medium at a wider one; hard at four plies."""
+
+    name = "node-value"
+    summary = "the minimax value of a named node"
+    topic = "minimax"
+    forms = (Form.NAT, Form.MCQ)
+    trees = (shaped(2, 3), shaped(3, 3), shaped(2, 5))
+    accepts = frozenset({"chance"})
+    settings: ClassVar = {"node": Setting(text, "")}
+
+    def pose(self, scene: Scene, draw: Draw) -> Params:
+        inner = {name: at for name, at in scene.paths.items() if scene.tree.at(at).children}
+        if name := draw.settings["node"]:
+            if name not in inner:
+                raise UnsuitableError(
+                    f'there is no inner node "{name}". Choose from: {", ".join(inner)}.'
+                )
+            if not inner[name] and "root-value" in draw.companions:
+                raise UnsuitableError(f"{name} is the root, which root-value asks. Name another.")
+            return {"node": name}
+        sizes = {name: scene.tree.at(at).leaf_count for name, at in inner.items() if at}
+        if not sizes:
+            raise UnsuitableError('the root is the only inner node. Ask kind = "root-value".')
+        # Only the largest subtrees, so that every version takes the same work.
+        most = max(sizes.values())
+        return {"node": draw.rng.choice([name for name, size in sizes.items() if size == most])}
+
+    def _subtree(self, scene: Scene, params: Params) -> Node:
+        return scene.tree.at(scene.paths[params["node"]])
+
+    def solve(self, scene: Scene, params: Params) -> Answer:
+        return exact_value(self._subtree(scene, params))
+
+    def check(self, scene: Scene, params: Params) -> Answer:
+        return checker.values_of(scene.tree)[scene.paths[params["node"]]]
+
+    def mistakes(self, scene: Scene, params: Params) -> Mapping[str, Answer]:
+        traces = mistaken_traces(self._subtree(scene, params), scene.rules, [*scene.wrong_values])
+        return {name: trace.value for name, trace in traces.items()}
+
+    def candidates(self, scene: Scene, params: Params) -> Sequence[Item]:
+        children = self._subtree(scene, params).children
+        return [exact_value(node) for child in children for node in (child, *child.children)]
+
+    def explain(self, scene: Scene, params: Params) -> Mapping[str, object]:
+        node = self._subtree(scene, params)
+        return {"role": node.role.value, "worth": [exact_value(one) for one in node.children]}
+
+
+class BestLine(Kind):
+    """Easy follows best play for two plies; medium for three; hard through a ragged tree."""
+
+    name = "best-line"
+    summary = "the leaf that best play reaches"
+    topic = "minimax"
+    forms = (Form.NAT, Form.MCQ)
+    minutes = (1.5, 2.5, 3.5)
+    trees = VALUE_TREES
+
+    def pose(self, scene: Scene, draw: Draw) -> Params:
+        if draw.form == Form.MCQ and (told := {"root-value", "best-move"} & {*draw.companions}):
+            raise UnsuitableError(f'its options would give away {min(told)}. Use type = "NAT".')
+        line = best_line(scene.tree, scene.rules)
+        for path in _prefixes(line):
+            if len(moves := best_moves(scene.tree.at(path))) > 1:
+                raise UnsuitableError(
+                    f"at {scene.names[path]}, moves {' and '.join(map(str, moves))} tie for best, "
+                    "so best play has more than one ending. Change a leaf under one of them."
+                )
+        return {}
+
+    def solve(self, scene: Scene, params: Params) -> Answer:
+        return scene.numbers[best_line(scene.tree, scene.rules)]
+
+    def check(self, scene: Scene, params: Params) -> Answer:
+        """Best play ends at a leaf exactly when every node above it shares its value."""
+        values = checker.values_of(scene.tree)
+        ends = [
+            number
+            for path, number in scene.numbers.items()
+            if all(values[above] == values[path] for above in _prefixes(path))
+        ]
+        return ends[0] if len(ends) == 1 else frozenset(ends)
+
+    def mistakes(self, scene: Scene, params: Params) -> Mapping[str, Answer]:
+        ends = {}
+        for name in scene.wrong_values:
+            path: Path = ()
+            while (node := scene.tree.at(path)).children:
+                path = (*path, SEARCHES[name](node, scene.rules).run().move - 1)
+            ends[name] = scene.numbers[path]
+        return ends
+
+    def candidates(self, scene: Scene, params: Params) -> Sequence[Item]:
+        """Where play ends after one wrong move; every leaf, if that gives too few."""
+        line = best_line(scene.tree, scene.rules)
+        ends = {
+            scene.numbers[*path, at, *best_line(child, scene.rules)]
+            for path in _prefixes(line)
+            for at, child in enumerate(scene.tree.at(path).children)
+        }
+        return sorted(ends if len(ends) >= OPTIONS else scene.numbers.values())
+
+    def keeps_order(self, scene: Scene, params: Params) -> bool:
+        """In a tiny tree, near numbers would name leaves that do not exist."""
+        return scene.tree.leaf_count < OPTIONS
+
+    def explain(self, scene: Scene, params: Params) -> Mapping[str, object]:
+        line = best_line(scene.tree, scene.rules)
+        turns = [
+            {
+                "name": scene.names[path],
+                "role": scene.tree.at(path).role.value,
+                "worth": [exact_value(child) for child in scene.tree.at(path).children],
+            }
+            for path in _prefixes(line)
+        ]
+        departures = {
+            number: next((turns[depth], at) for depth, at in enumerate(path) if at != line[depth])
+            for path, number in scene.numbers.items()
+            if path != line
+        }
+        return {"turns": turns, "departures": departures, "value": scene.trace.value}
+
+
+def _prefixes(path: Path) -> list[Path]:
+    """The nodes above this one, from the root down."""
+    return [path[:depth] for depth in range(len(path))]
