@@ -1,5 +1,7 @@
 """Keys worked by hand for the minimax family and for statements about a tree."""
 
+import re
+
 import pytest
 
 from qgen.errors import InputError
@@ -111,6 +113,7 @@ def test_no_two_statements_are_about_one_fact():
     for (question,) in versions("tree-statements", 30, tree=TEXTBOOK):
         subjects = {claim.about: claim.subject for claim in claims_of(question)}
         assert len(subjects) == 4
+        assert not re.search(r"\.\w", plain(question.text))
         if leaf := subjects.get("pruned"):
             assert subjects.get("change") != leaf
             assert subjects.get("cutoff") != f"S{(int(leaf) + 2) // 3}"

@@ -124,8 +124,8 @@ class NodeValue(Kind):
                 raise UnsuitableError(
                     f'there is no inner node "{name}". Choose from: {", ".join(inner)}.'
                 )
-            if not inner[name] and "root-value" in draw.companions:
-                raise UnsuitableError(f"{name} is the root, which root-value asks. Name another.")
+            if not inner[name] and {"root-value", "expected-value"} & {*draw.companions}:
+                raise UnsuitableError(f"{name} is the root, which is already asked. Name another.")
             return {"node": name}
         sizes = {name: scene.tree.at(at).leaf_count for name, at in inner.items() if at}
         if not sizes:

@@ -12,7 +12,7 @@ from qgen.search.alphabeta import best_moves, exact_value
 from qgen.search.opponents import OPPONENTS, RANDOM, SECOND_BEST, UndecidedError, as_played
 from qgen.search.opponents_checker import outcome
 from qgen.settings import Setting, one_of
-from qgen.trees import MAX, MIN, Node, Path, write_tree
+from qgen.trees import MAX, MIN, Node, Path
 
 # In the first, MAX keeps to its minimax moves. In the others, it makes the most of MIN's ways.
 OUTCOME, BEST_OUTCOME, BEST_MOVE = _TASKS = ("outcome", "best-outcome", "best-move")
@@ -56,7 +56,7 @@ class WeakOpponent(Kind):
     summary = "the outcome, or the best move, when MIN errs or plays at random"
     topic = "minimax"
     forms = (Form.NAT, Form.MCQ)
-    minutes = (2, 3, 4)
+    minutes = (2, 3.5, 5)
     trees = (shaped(3, 2), shaped(3, 3), shaped("2..3", "3..4"))
     numbers_moves = True
     settings: ClassVar = {
@@ -126,7 +126,8 @@ class WeakOpponent(Kind):
         if params["opponent"] == RANDOM:
             # Other averages, so that the right option is not the only fraction.
             moves = as_played(scene.tree, RANDOM, adapts=True).children
-            slips += [exact_value(move) for move in moves]
+            answer = exact_value(_played(scene, params))
+            slips += [*map(exact_value, moves), answer - 1, answer + 1]
         return [slip for slip in slips if slip is not None]
 
     def keeps_order(self, scene: Scene, params: Params) -> bool:
@@ -139,10 +140,8 @@ class WeakOpponent(Kind):
     def explain(self, scene: Scene, params: Params) -> Mapping[str, object]:
         played = _played(scene, params)
         value = exact_value(played)
-        needs_no_minimax = params["opponent"] == RANDOM and params["asking"] != OUTCOME
         return {
             "turns": list(_turns(scene, played)),
-            "averaged": write_tree(played) if needs_no_minimax else "",
             "rounded": fixed(value, 2).replace("-", "−") if decimal_places(value) is None else "",
             "minimax": scene.trace.value,
             "otherwise": _otherwise(scene, params),
