@@ -10,7 +10,7 @@ from qgen.questions.kind import Scene
 from qgen.questions.words import explained
 from qgen.search.rules import Rules
 from qgen.trees import parse_tree
-from qgen.wording.markup import plain
+from qgen.wording.markup import parse, plain
 from qgen.wording.templates import wording
 from tests.questions.helpers import ask, versions
 
@@ -113,7 +113,7 @@ def test_no_two_statements_are_about_one_fact():
     for (question,) in versions("tree-statements", 30, tree=TEXTBOOK):
         subjects = {claim.about: claim.subject for claim in claims_of(question)}
         assert len(subjects) == 4
-        assert not re.search(r"\.\w", plain(question.text))
+        assert not re.search(r"\.\w", "".join(parse(question.text).itertext()))
         if leaf := subjects.get("pruned"):
             assert subjects.get("change") != leaf
             assert subjects.get("cutoff") != f"S{(int(leaf) + 2) // 3}"
