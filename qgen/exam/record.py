@@ -198,7 +198,8 @@ def _paper(data: Table, slots: tuple[Slot, ...]) -> Paper:
         raise ValueError(f"paper {data['code']} does not have the exam's questions")
     student = None
     if data["roll"] is not None:
-        student = Student(*_texts([data["roll"], data["name"]]), _typed(data["details"], dict))
+        roll, name = _texts([data["roll"], data["name"]])
+        student = Student(roll, name, _typed(data["details"], dict))
     seat = Seat(_typed(data["draw"], int), _typed(data["code"], str), student, data["late"])
     return Paper(seat, questions)
 
