@@ -213,6 +213,8 @@ class TreeMaker:
         step = plans = 0
         for _ in range(_SHAPE_TRIES):
             shape = shapes.draw_shape(request, rng, step / _SHAPE_STEPS)
+            if request.size and not request.size.low <= shape.leaf_count <= request.size.high:
+                continue
             if self.distinct and shape.leaf_count > request.values.size:
                 step -= 1
             elif request.pruned and shape.leaf_count <= request.pruned.low:

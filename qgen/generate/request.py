@@ -71,6 +71,7 @@ class TreeRequest(NamedTuple):
     chance: bool = False
     keeps_chances: bool = True  # of `shape`; otherwise each tree gets new probabilities
     players: int = 0  # 0 for MAX and MIN; otherwise the length of the utility vectors
+    size: Span | None = None  # how many leaves a ragged shape may have
 
     @property
     def controls_pruning(self) -> bool:

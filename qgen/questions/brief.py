@@ -123,7 +123,11 @@ class Brief(NamedTuple):
             return None
         maker = TreeMaker(request)
         if any(kind.varies_shape for kind in self.kinds):
-            return maker
+            if request.controls_pruning or maker.distinct:
+                return maker  # these steer the size themselves
+            usual = median_low(maker.make(rng).leaf_count for _ in range(15))
+            slack = max(1, usual // 12)
+            return TreeMaker(request._replace(size=Span(usual - slack, usual + slack)))
         if not maker.is_fixed:
             drawn = [maker.make(rng) for _ in range(12)]
             fitting = (tree for tree in drawn if tree.leaf_count in _COMFORTABLE_LEAVES)
@@ -147,6 +151,12 @@ def _fewest_leaves(request: TreeRequest) -> int:
     return request.shape.leaf_count if request.shape else request.branching.low**request.depth.low
 
 
+def _sides_swapped(node: Node) -> Node:
+    return node._replace(
+        role=node.role.opponent, children=tuple(map(_sides_swapped, node.children))
+    )
+
+
 def _with_keys(request: TreeRequest, keys: Mapping[str, Any]) -> TreeRequest:
     changes = {name: keys[name] for name in ("ordering", "chance", "players") if name in keys}
     for name in ("branching", "depth", "pruned"):
@@ -162,6 +172,8 @@ def _with_keys(request: TreeRequest, keys: Mapping[str, Any]) -> TreeRequest:
         changes["shape"] = parse_tree(keys["shape"], changes.get("root", request.root))
     elif keys.keys() & {"branching", "depth"}:
         changes["shape"] = None
+    elif request.shape and changes.get("root") is request.shape.role.opponent:
+        changes["shape"] = _sides_swapped(request.shape)
     if keys.get("deep_cutoff") and not keys.keys() & {"branching", "depth", "shape"}:
         changes |= {"branching": Span(2, 2), "depth": Span(4, 4), "shape": None}
     return request._replace(**changes)

@@ -50,7 +50,7 @@ class TreeView:
 
     @property
     def is_win_draw_loss(self) -> bool:
-        return not self.players and {leaf.value for leaf in self._leaves} == {-1, 0, 1}
+        return not self.players and {end.unknown or end.value for end in self._leaves} == {-1, 0, 1}
 
     def visits(self, pruning: bool) -> list[SimpleNamespace]:
         return narration.visits(self._scene, pruning=pruning)

@@ -1,17 +1,18 @@
 """The figure that a <tree>, <board> or <image> element describes."""
 
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from qgen import limits
 from qgen.errors import InputError
-from qgen.figures.annotations import solved
+from qgen.figures.annotations import Annotations, solved
 from qgen.figures.board import draw_board
 from qgen.figures.shapes import Drawing, Picture, TooWideError
 from qgen.figures.tree import Labels, draw_tree
 from qgen.search.rules import Rules
-from qgen.trees import parse_tree
+from qgen.trees import LEAF, Node, node_names, parse_tree, with_leaves
 from qgen.wording.markup import MarkupError
 
 _POINTS_PER_PIXEL = 0.75
@@ -40,6 +41,8 @@ def figure(element: Element, width: float, folder: Path | None) -> Drawing:
         if "labels" in element.attrib
         else Labels()
     )
+    if "varying" in element.attrib:
+        return _tree_with_p(element.get("notation", ""), element.attrib["varying"], labels, width)
     rules = Rules(element.get("order", "ltr"), element.get("cutoff", "weak"))
     return _tree(element.get("notation", ""), element.get("show", ""), rules, labels, width)
 
@@ -49,9 +52,22 @@ def _tree(notation: str, show: str, rules: Rules, labels: Labels, width: float) 
     tree = parse_tree(notation)
     if tree.leaf_count > limits.FIGURE_LEAVES:
         raise TooWideError
+    if show == "shape":
+        return draw_tree(with_leaves(tree, repeat(Node(LEAF, unknown=" "))), width, labels)
     if not show:
         return draw_tree(tree, width, labels)
     return draw_tree(tree, width, labels, solved(tree, rules, pruning=show == "search"))
+
+
+def _tree_with_p(notation: str, name: str, labels: Labels, width: float) -> Drawing:
+    """The named chance node shows p and 1 − p in place of its probabilities."""
+    tree = parse_tree(notation)
+    if tree.leaf_count > limits.FIGURE_LEAVES:
+        raise TooWideError
+    paths = {known: path for path, known in node_names(tree).items()}
+    if name not in paths or len(tree.at(paths[name]).chances) != 2:
+        raise MarkupError(f'in <tree>, varying="{name}" must name a chance node with two outcomes.')
+    return draw_tree(tree, width, labels, Annotations(chances={paths[name]: ["p", "1 − p"]}))
 
 
 def _image(element: Element, width: float, folder: Path | None) -> Drawing:
