@@ -16,6 +16,7 @@ class Annotations(NamedTuple):
     windows: Mapping[Path, tuple[str, str]] = {}  # α and β on entering the node
     cut_branches: frozenset[Path] = frozenset()
     line: Path = ()
+    chances: Mapping[Path, list[str]] = {}  # printed in place of a node's probabilities
 
 
 def vector_text(vector: Vector) -> str:

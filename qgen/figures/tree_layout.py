@@ -1,7 +1,8 @@
 """Where each node of a tree goes. Every subtree has a strip of its own, so nothing overlaps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from qgen.exact import decimal_places, typeset
@@ -56,22 +57,28 @@ def fits_inside(name: str, density: Density) -> bool:
     return text_width(name, SMALLEST_TYPE) <= density.node * 0.6
 
 
-def side_labels(node: Node, path: Path, notes: Annotations, density: Density) -> list[str]:
-    """The lines at a node's right; the first is its value or its evaluation."""
-    if path in notes.values:
-        return [notes.values[path], *notes.windows.get(path, ())] if density.values_beside else []
-    if node.estimate is None:
-        return ["*"] * node.noisy
-    return [f"[{typeset(node.estimate)}]{'*' * node.noisy}"]
+def own_label(node: Node) -> str:
+    """An inner node's evaluation, and the star that marks it noisy."""
+    return ("" if node.estimate is None else f"[{typeset(node.estimate)}]") + "*" * node.noisy
+
+
+def room_for(notes: Annotations, density: Density) -> float:
+    """The width that every node leaves for its solution; rounded up, so that layouts recur."""
+    size = density.type_size if density.values_beside else SMALLEST_TYPE
+    widths = [text_width(value, size, SANS_BOLD) for value in notes.values.values()]
+    if density.values_beside:
+        lines = (line for window in notes.windows.values() for line in window)
+        widths += [text_width(line, SMALLEST_TYPE) for line in lines]
+    return 2 * ceil(max(widths, default=0) / 2)
 
 
 def lay_out(
     tree: Node,
     names: Mapping[Path, str],
-    notes: Annotations,
+    edge_labels: Mapping[Path, Sequence[str]],
     density: Density,
     leaf_size: Point,
-    move_width: float,
+    room: float,
 ) -> Layout:
     size = density.type_size
     xs: dict[Path, float] = {}
@@ -84,22 +91,22 @@ def lay_out(
             half = max(leaf_size[0], number_width, text_width(name, SMALLEST_TYPE) + 2) / 2
             return half, half
         left = right = density.node / 2 + 1
-        if path in notes.values and not density.values_beside:
-            left = right = max(
-                left, text_width(notes.values[path], SMALLEST_TYPE, SANS_BOLD) / 2 + 1
-            )
+        if not density.values_beside:
+            left = right = max(left, room / 2 + 1)
         if not fits_inside(name, density):
             left += text_width(name, size) + 3
-        if beside := side_labels(node, path, notes, density):
-            widths = [text_width(line, SMALLEST_TYPE) for line in beside[1:]]
-            right += max([text_width(beside[0], size, SANS_BOLD), *widths]) + 3
+        beside = (
+            room * density.values_beside if room else text_width(own_label(node), size, SANS_BOLD)
+        )
+        right += beside + 3 * bool(beside)
         return left, right
 
     def place(node: Node, path: Path, start: float, least: float) -> float:
         """Put the subtree in a strip from `start`, at least `least` wide; return its end."""
         left, right = reach(node, path)
-        labels = [text_width(text, SMALLEST_TYPE) for text in chance_texts(node.chances)]
-        label = max([*labels, 0 if path else move_width])
+        label = max(
+            (text_width(one, SMALLEST_TYPE) for one in edge_labels.get(path, ())), default=0
+        )
         end, first = start, len(xs)
         for at, child in enumerate(node.children):
             if at:
