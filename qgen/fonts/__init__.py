@@ -8,6 +8,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,8 +76,10 @@ class Typefaces:
             for style, (first, *rest) in _CHOICES.items()
         }
         self.runs = lru_cache(maxsize=20_000)(self._runs)
+        self.width = lru_cache(maxsize=20_000)(self._width)
+        self._font_for = cache(self._first_font_with)
 
-    def width(self, text: str, style: str, size: float) -> float:
+    def _width(self, text: str, style: str, size: float) -> float:
         return size * sum([run.width for run in self.runs(text, style)])
 
     def missing(self, text: str) -> str:
@@ -84,7 +87,7 @@ class Typefaces:
         needed = dict.fromkeys(filter(_leaves_ink, unicodedata.normalize("NFC", text)))
         return "".join(character for character in needed if not self._font_for(character, SERIF))
 
-    def _font_for(self, character: str, style: str) -> Path | None:
+    def _first_font_with(self, character: str, style: str) -> Path | None:
         code = ord(character)
         return next((at for at in self.choices[style] if code in _characters(at)), None)
 
@@ -93,9 +96,14 @@ class Typefaces:
         if text.isascii():
             return (_run(first, text),)
         text = unicodedata.normalize("NFC", text)
+        paths = [self._font_for(character, style) for character in text]
+        if None not in paths and not _is_shaped(text):
+            stretches = groupby(zip(paths, text, strict=True), key=itemgetter(0))
+            return tuple(
+                _run(at or first, "".join(map(itemgetter(1), run))) for at, run in stretches
+            )
         placed: list[tuple[Path, str]] = []
-        for at, character in enumerate(text):
-            path = self._font_for(character, style)
+        for at, (path, character) in enumerate(zip(paths, text, strict=True)):
             # Accents, joiners and the spaces inside a shaped phrase stay with the letter before.
             follows = unicodedata.category(character) in ("Mn", "Mc", "Cf") or (
                 character == " " and _is_shaped(text[at - 1]) and _is_shaped(text[at + 1 : at + 2])

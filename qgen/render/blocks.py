@@ -22,7 +22,7 @@ from qgen.figures.shapes import (
 from qgen.fonts import BOLD, SANS, SERIF, Typefaces
 from qgen.render.figures import figure, measure
 from qgen.render.paragraphs import LEADING, Lines, Look, set_text
-from qgen.wording.markup import INLINE_TAGS, MarkupError, Span, spans
+from qgen.wording.markup import INLINE_TAGS, MarkupError, spans
 
 _HAIRLINE, _RULE = Pen(0.4, FAINT), Pen(0.8)
 _LINE = 20  # of handwriting
@@ -80,11 +80,18 @@ class Typesetter:
         return blocks
 
     def inside(self, element: Element, width: float) -> list[Block]:
-        return [block for child in children(element) for block in self.blocks(child, width)]
+        blocks: list[Block] = []
+        for child in children(element):
+            if blocks and child.tag in ("tree", "board") and element.tag == "flow":
+                blocks[-1] = blocks[-1]._replace(stays=True)  # the words that introduce it
+            blocks += self.blocks(child, width)
+        return blocks
 
     def _text(self, content: Element | str, width: float, look: Look) -> Lines:
-        parts = [Span(content, frozenset())] if isinstance(content, str) else spans(content)
-        return set_text(tuple(parts), max(width, 12), look, self.faces)
+        if isinstance(content, str) or not len(content):
+            text = content if isinstance(content, str) else content.text or ""
+            return set_text(text, max(width, 12), look, self.faces)
+        return set_text(tuple(spans(content)), max(width, 12), look, self.faces)
 
     def _look(self, element: Element, size: float = 10, style: str = SERIF) -> Look:
         return Look(

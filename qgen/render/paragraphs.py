@@ -15,7 +15,7 @@ from qgen.fonts import BOLD, ITALIC, SANS, SANS_BOLD, SERIF, Typefaces
 from qgen.wording.markup import Span
 
 LEADING = 1.36
-_PIECES = re.compile(r"\n| |[^ \n]+")
+_PIECES = re.compile(r"\n| |[^ \t\r\n]+")
 
 
 class Look(NamedTuple):
@@ -38,8 +38,13 @@ class Lines(NamedTuple):
     widest: float
 
 
-@lru_cache(maxsize=8192)
-def set_text(spans: tuple[Span, ...], width: float, look: Look, faces: Typefaces) -> Lines:
+@lru_cache(maxsize=4096)
+def set_text(content: str | tuple[Span, ...], width: float, look: Look, faces: Typefaces) -> Lines:
+    spans = (
+        (Span(re.sub(r"[\t\r\n]", " ", content), frozenset()),)
+        if isinstance(content, str)
+        else content
+    )
     shapes: list[Text] = []
     leading, widest = look.size * LEADING, 0.0
     lines = list(_lines(_words(spans, look, faces), width, faces))
@@ -50,7 +55,8 @@ def set_text(spans: tuple[Span, ...], width: float, look: Look, faces: Typefaces
         baseline, last = row * leading + look.size * 1.04, None
         for text, style, size, rise, advance in line:
             if (style, size, rise) == last:
-                shapes[-1] = shapes[-1]._replace(text=shapes[-1].text + text)
+                start, y, before, _, _, _ = shapes[-1]
+                shapes[-1] = Text(start, y, before + text, size, style, look.colour)
             else:
                 shapes.append(Text(x, baseline - rise, text, size, style, look.colour))
             x, last = x + advance, (style, size, rise)

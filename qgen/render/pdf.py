@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
@@ -90,8 +90,10 @@ class _Painter:
 
     def __init__(self, canvas: Canvas, faces: Typefaces) -> None:
         self.canvas, self.faces = canvas, faces
-        self.leaves: dict[Drawing, str] = {}
+        self.drawings: dict[Drawing, str] = {}
+        self.shapes: dict[Shape, str] = {}
         self.strings: dict[tuple[str, str, float], str] = {}
+        self.runs: dict[tuple[str, str, float], str] = {}
         self.forms: dict[Drawing, str] = {}
 
     def page(self, page: Drawing) -> None:
@@ -125,14 +127,12 @@ class _Painter:
             self.canvas.endForm()
         return self.forms[drawing]
 
-    def _gather(self, drawing: Drawing, parts: list[str | Drawing | Picture]) -> None:
-        if known := self.leaves.get(drawing):
+    def _gather(self, drawing: Drawing, parts: list[str | Drawing | Picture]) -> bool:
+        """Add the drawing's parts, and say whether they were all plain operators."""
+        if known := self.drawings.get(drawing):
             parts.append(known)
-            return
-        if all(isinstance(shape, Text) for shape in drawing.shapes):
-            self.leaves[drawing] = "\n".join(map(self._operators, drawing.shapes))
-            parts.append(self.leaves[drawing])
-            return
+            return True
+        start, is_plain = len(parts), True
         for shape in drawing.shapes:
             if isinstance(shape, Placed):
                 x, y, inner, scale, turned = shape
@@ -140,11 +140,19 @@ class _Painter:
                 parts.append(f"q {turn} {x:.2f} {-y:.2f} cm")
                 if inner.shared:
                     parts.append(inner)
-                else:
-                    self._gather(inner, parts)
+                is_plain &= not inner.shared and self._gather(inner, parts)
                 parts.append("Q")
+            elif isinstance(shape, Picture):
+                parts.append(shape)
+                is_plain = False
             else:
-                parts.append(shape if isinstance(shape, Picture) else self._operators(shape))
+                if (code := self.shapes.get(shape)) is None:
+                    code = self.shapes[shape] = self._operators(shape)
+                parts.append(code)
+        if is_plain:
+            self.drawings[drawing] = "\n".join(cast("list[str]", parts[start:]))
+            parts[start:] = [self.drawings[drawing]]
+        return is_plain
 
     def _operators(self, shape: Shape) -> str:
         if isinstance(shape, Text):
@@ -169,17 +177,25 @@ class _Painter:
         """The operators that show `text` at the origin."""
         code, x = [], 0.0
         for run in self.faces.runs(text, style):
-            block = self.canvas.beginText(x, 0)
-            block.setFont(run.font.fontName, size)
-            for glyph in run.glyphs:
-                block.setTextOrigin(x + glyph.x * size, glyph.y * size)
-                block.textOut(glyph.character)
+            name = run.font.fontName
+            placed = [(one, x + dx * size, dy * size) for one, dx, dy in run.glyphs]
+            glyphs = (
+                f"q 1 0 0 1 {left:.2f} {rise:.2f} cm {self._show(glyph, name, size)} Q"
+                for glyph, left, rise in placed or [(run.text, x, 0)]
+            )
             if run.glyphs:  # so that searching and copying give the text and not its glyphs
                 actual = run.text.encode("utf-16-be").hex()
-                code.append(f"/Span <</ActualText <feff{actual}>>> BDC {block.getCode()} EMC")
+                code.append(f"/Span <</ActualText <feff{actual}>>> BDC {' '.join(glyphs)} EMC")
             else:
-                block.textOut(run.text)
-                code.append(block.getCode())
+                code += glyphs if x else [self._show(run.text, name, size)]
             x += run.width * size
         self.strings[text, style, size] = " ".join(code)
         return self.strings[text, style, size]
+
+    def _show(self, text: str, font: str, size: float) -> str:
+        if (text, font, size) not in self.runs:
+            block = self.canvas.beginText()
+            block.setFont(font, size)
+            block.textOut(text)
+            self.runs[text, font, size] = block.getCode()
+        return self.runs[text, font, size]

@@ -3,11 +3,13 @@
 import traceback
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -45,6 +47,19 @@ def template_named(given: str) -> str:
 
 class _Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"*", "**"})
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Our views hold only data, so the sandbox's slow checks can be skipped for them."""
+        if type(obj) is SimpleNamespace and attribute in obj.__dict__:
+            return obj.__dict__[attribute]
+        if type(obj) is _Macros and attribute[0] != "_" and attribute in obj.__dict__:
+            return obj.__dict__[attribute]
+        return super().getattr(obj, attribute)
+
+    def call(self, context: Context, obj: Any, /, *arguments: Any, **named: Any) -> Any:
+        if type(obj) is Macro and not named.keys() - {"_loop_vars", "_block_vars"}:
+            return obj(context.eval_ctx, *arguments)
+        return super().call(context, obj, *arguments, **named)
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         """Refuse "x" * 10**9 before it fills the memory."""
@@ -157,8 +172,9 @@ def _printable(value: object) -> object:
     return value
 
 
-def _number(value: int | Fraction | float | str) -> str:
-    return typeset(Fraction(value) if isinstance(value, str) else value)
+@lru_cache(maxsize=4096)
+def _number(value: int | Fraction | float | str) -> Markup:
+    return Markup(typeset(Fraction(value) if isinstance(value, str) else value))
 
 
 def _mark(value: int | Fraction) -> str:
