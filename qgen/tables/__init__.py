@@ -1,11 +1,12 @@
 """Rows in and out: CSV, workbooks and JSON. Nothing here knows about exams."""
 
-from qgen.tables.csv_writer import Number, csv_bytes, neutralise_text, restore_text
+from qgen.tables.csv_writer import Harmless, Number, csv_bytes, neutralise_text, restore_text
 from qgen.tables.reader import read_tables
 from qgen.tables.table import Table
 from qgen.tables.workbook_writer import Sheet, workbook_bytes
 
 __all__ = [
+    "Harmless",
     "Number",
     "Sheet",
     "Table",

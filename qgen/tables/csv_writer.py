@@ -16,6 +16,12 @@ class Number(str):
     __slots__ = ()
 
 
+class Harmless(str):
+    """Text of our own, such as the key "-3 to -3". A space is enough to keep it text in Excel."""
+
+    __slots__ = ()
+
+
 def is_number(cell: str) -> bool:
     """Whether a cell is a `Number` that really holds a decimal; any other is written as text."""
     return isinstance(cell, Number) and _DECIMAL.fullmatch(cell) is not None
@@ -23,6 +29,8 @@ def is_number(cell: str) -> bool:
 
 def neutralise_text(cell: str) -> str:
     """The cell, after an apostrophe if a spreadsheet would otherwise run it."""
+    if isinstance(cell, Harmless):
+        return f" {cell}" if cell.startswith("-") else cell
     return f"'{cell}" if _NEEDS_GUARD.match(cell) and not is_number(cell) else cell
 
 

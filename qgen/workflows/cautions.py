@@ -5,6 +5,7 @@ from pathlib import Path
 
 from qgen.exam.identity import loose
 from qgen.exam.model import Exam
+from qgen.exam.views import paper_view
 from qgen.fonts import is_right_to_left
 from qgen.questions.question import Question
 from qgen.questions.registry import kind_named
@@ -58,22 +59,24 @@ def _unknown_large_print(exam: Exam) -> Iterator[str]:
 
 def _dropped_conventions(exam: Exam, printer: Printer) -> Iterator[str]:
     """Wording that stays the same when a convention changes cannot be stating it."""
-    for question in exam.papers[0].questions if printer.wording.own else ():
-        kind, scene = kind_named(question.kind), question.scene()
-        if not kind.states_search:
-            continue
-        others = {
-            "search direction": scene.rules.other_order(),
-            "cutoff rule": scene.rules.other_cutoff(),
-        }
-        for convention, rules in others.items():
-            if wording_under(question, rules, printer.wording) == wording_under(
-                question, scene.rules, printer.wording
-            ):
-                yield (
-                    f"With your templates, {kind.name} does not state the {convention}, on which "
-                    "its key depends. Restore that sentence."
-                )
+    if not printer.wording.own:
+        return
+    paper = exam.papers[0]
+    page = printer.wording.say("paper", "document", printer.view, paper_view(exam, paper))
+    for question in paper.questions:
+        rules, lost = question.rules, []
+        if kind_named(question.kind).states_search:
+            said = wording_under(question, rules, printer.wording)
+            others = {"search direction": rules.other_order(), "cutoff rule": rules.other_cutoff()}
+            for convention, other in others.items():
+                lost += [convention] * (wording_under(question, other, printer.wording) == said)
+        if question.stem not in page:
+            lost.append("figure and its conventions")
+        for what in lost:
+            yield (
+                f"With your templates, question {question.slot} ({question.kind}) leaves out the "
+                f"{what}, on which its key depends. Restore that part."
+            )
 
 
 def _by_slot(exam: Exam) -> dict[int, list[Question]]:
@@ -85,9 +88,12 @@ def _by_slot(exam: Exam) -> dict[int, list[Question]]:
 
 
 def _forced_keys(exam: Exam) -> Iterator[str]:
+    """A teacher's own question is meant to be the same for all, so it needs no notice."""
     for slot, versions in _by_slot(exam).items() if len(exam.papers) > 1 else ():
-        if versions[0].form != "WRITTEN" and len({one.answer for one in versions}) == 1:
-            yield f"Question {slot} has the same answer on every paper: its settings allow no other."
+        is_generated = versions[0].kind != "custom" and versions[0].form != "WRITTEN"
+        if is_generated and len({one.answer for one in versions}) == 1:
+            reason = "its settings allow no other"
+            yield f"Question {slot} has the same answer on every paper: {reason}."
 
 
 def _changes(exam: Exam, earlier: Exam) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from qgen.errors import InputError
 from qgen.exact import rounded
 from qgen.exam.model import Exam
-from qgen.tables import Number, Sheet, csv_bytes, read_tables, workbook_bytes
+from qgen.tables import Harmless, Number, Sheet, csv_bytes, read_tables, workbook_bytes
 
 _ENTRY_COLUMNS = ["roll", "name", "paper", "absent"]
 
@@ -18,14 +18,9 @@ def key_csv(exam: Exam) -> bytes:
             roll = paper.seat.student.roll if paper.seat.student else ""
             for number, question in enumerate(paper.questions, start=1):
                 scheme = question.scheme
-                # Our own keys hold no formula, and a guard before "-3 to -3" would spoil them.
-                marked = [
-                    question.key,
-                    rounded(scheme.marks),
-                    rounded(-scheme.marks * scheme.penalty),
-                ]
-                asked = [paper.code, roll, str(number), question.form]
-                yield [*asked, *map(Number, marked), str(question.slot), question.kind]
+                marks = (Number(rounded(scheme.marks * part)) for part in (1, -scheme.penalty))
+                asked = [paper.code, roll, str(number), question.form, Harmless(question.key)]
+                yield [*asked, *marks, str(question.slot), question.kind]
 
     return csv_bytes(rows())
 
