@@ -9,6 +9,7 @@ import click
 import qgen
 from qgen.cli.console import prepare_streams
 from qgen.errors import QgenError
+from qgen.workflows.workers import collect_seldom
 
 # In the order of the work. A module is imported only when one of its commands is wanted.
 _MODULES = {
@@ -63,5 +64,6 @@ def main() -> None:
 
 def run() -> None:
     prepare_streams()
+    collect_seldom()
     # On Windows click would expand a tree's brackets as a file pattern.
     main(sys.argv[1:], prog_name="qgen", windows_expand_args=False)

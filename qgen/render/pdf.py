@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from io import BytesIO
-from pathlib import Path
 from typing import NamedTuple, cast
 
 from reportlab import rl_config
@@ -43,28 +42,6 @@ def pdf_bytes(chapters: Iterable[Chapter], title: str, faces: Typefaces) -> byte
             painter.page(page)
     canvas.save()
     return output.getvalue()
-
-
-def merge_pdfs(parts: Sequence[Path], title: str, target: Path) -> None:
-    """One file, with every part's bookmarks."""
-    if len(parts) == 1:
-        parts[0].replace(target)
-        return
-    from pypdf import PdfReader, PdfWriter
-
-    writer = PdfWriter()
-    for part in parts:
-        reader, first = PdfReader(part), len(writer.pages)
-        for page in reader.pages:
-            writer.add_page(page)
-        for bookmark in reader.outline:
-            if not isinstance(bookmark, list):
-                offset = reader.get_destination_page_number(bookmark) or 0
-                writer.add_outline_item(title=bookmark.title or "", page_number=first + offset)
-        # Otherwise every reader, and all that it has parsed, lives as long as the writer.
-        writer.reset_translation(reader)
-    writer.add_metadata({"/Title": title, "/Creator": "qgen"})
-    writer.write(target)
 
 
 @cache

@@ -15,10 +15,12 @@ class Stage:
         self.folder = folder
         self.new, self.old, self.work = scratch / "new", scratch / "old", scratch / "work"
 
+    def path(self, name: str) -> Path:
+        (self.new / name).parent.mkdir(parents=True, exist_ok=True)
+        return self.new / name
+
     def write(self, name: str, data: bytes | Iterable[bytes]) -> None:
-        path = self.new / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
+        with self.path(name).open("wb") as file:
             file.writelines([data] if isinstance(data, bytes) else data)
 
     def publish(self, stale: Sequence[str], last: str) -> None:

@@ -1,5 +1,6 @@
 """Runs tasks here or on several cores. Results come in order, so the bytes never differ."""
 
+import gc
 import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
@@ -24,8 +25,15 @@ def cores() -> int:
     return min(usable or 1, _MOST_WORKERS)
 
 
-def _leave_interrupts_to_the_parent() -> None:
+def collect_seldom() -> None:
+    """Pages and marks are millions of small tuples with few cycles, so collecting wastes time."""
+    gc.set_threshold(200_000, 10, 10)
+
+
+def _start_worker() -> None:
+    """Ctrl-C is left to the parent, which tidies up."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
 
 
 @contextmanager
@@ -39,7 +47,7 @@ def pool(workers: int) -> Iterator[Mapper]:
     # Spawn is all that Windows has, so it is what runs everywhere.
     context = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(workers, context, _leave_interrupts_to_the_parent)
+    executor = ProcessPoolExecutor(workers, context, _start_worker)
     try:
         yield executor.map
     except BrokenExecutor:
