@@ -68,6 +68,7 @@ def visits(scene: Scene, *, pruning: bool) -> list[SimpleNamespace]:
     return [
         SimpleNamespace(
             node=_node(scene, path),
+            depth=len(path),
             returned=[update.returned for update in updates[path]],
             chances=[chances[update.position] for update in updates[path] if chances],
             last_alpha=updates[path][-1].alpha,

@@ -20,13 +20,13 @@ THREE = "[[[(1,2,6),(4,2,3)],[(6,1,2),(7,4,1)]],[[(5,1,1),(2,5,2)],[(7,7,1),(5,4
     [
         (DEEP, {}, 6),
         (DEEP, {"plies": 2}, 3),
-        (DEEP, {"asks": "move"}, 2),
-        (DEEP, {"asks": "move", "plies": 2}, 1),
-        (DEEP, {"asks": "change"}, -3),
-        (DEEP, {"asks": "change", "plies": 2}, 2),
+        (DEEP, {"ask": "move"}, 2),
+        (DEEP, {"ask": "move", "plies": 2}, 1),
+        (DEEP, {"ask": "change"}, -3),
+        (DEEP, {"ask": "change", "plies": 2}, 2),
         ("min" + DEEP, {}, 4),
         (NOISY, {}, 4),
-        (NOISY, {"asks": "move"}, 1),
+        (NOISY, {"ask": "move"}, 1),
         (NOISY, {"quiescence": False}, 6),
         ("[[[7,0]@3*,8]@4*,[2,9]@6]", {}, 7),
     ],
@@ -42,7 +42,7 @@ def test_an_ignored_star_is_said_to_be_ignored():
 
 
 def test_generated_move_questions_are_fair():
-    drawn = versions("horizon", 24, asks="move", type="MCQ", level="hard")
+    drawn = versions("horizon", 24, ask="move", type="MCQ", level="hard")
     assert unfairness([question for (question,) in drawn]) == []
 
 
@@ -62,7 +62,7 @@ def test_a_tie_that_cannot_reach_the_root_is_allowed():
         ("horizon", {"tree": "[[3,5]@4,[2,9]]"}, "S2 is at the depth limit"),
         ("horizon", {"tree": DEEP, "plies": 3}, "already reaches every leaf"),
         ("horizon", {"tree": DEEP, "quiescence": True}, "no node is noisy"),
-        ("horizon", {"tree": "[[3,5]@4,[2,9]@4]", "asks": "move"}, "tie for best"),
+        ("horizon", {"tree": "[[3,5]@4,[2,9]@4]", "ask": "move"}, "tie for best"),
         ("multiplayer", {"tree": "[[(1,2),(6,2)],[(5,1),(9,0)]]"}, "tie is broken at S1"),
         ("multiplayer", {"tree": THREE, "player": 4}, "only 3 players"),
         ("multiplayer", {"player": 1, "type": "MCQ"}, "NAT"),

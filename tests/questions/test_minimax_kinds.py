@@ -50,7 +50,7 @@ def test_keys(kind, tree, keys, key):
     ],
 )
 def test_each_opponent_and_task(opponent, asking, answer):
-    keys = {"tree": TEMPTING, "opponent": opponent, "asking": asking}
+    keys = {"tree": TEMPTING, "opponent": opponent, "ask": asking}
     question = ask("weak-opponent", **keys)
     assert [float(end) for end in question.key.split(" to ")] == [answer, answer]
     assert question.places == (2 if opponent == "random" and asking != "best-move" else None)
@@ -69,8 +69,8 @@ def test_each_opponent_and_task(opponent, asking, answer):
         (["best-move", "best-line"], {"tree": TEXTBOOK, "type": "MCQ"}, "give away best-move"),
         ("weak-opponent", {"tree": "[[3,5],[3,9]]"}, "at R, no single child has the highest"),
         ("weak-opponent", {"tree": "[[3,3,5],[2,9]]", "level": "easy"}, "at S1.*second-lowest"),
-        ("weak-opponent", {"tree": "[[3,5],[2,6]]", "asking": "best-move"}, "1 and 2 tie"),
-        ("weak-opponent", {"tree": f"min{TEXTBOOK}", "asking": "best-move"}, "MIN moves first"),
+        ("weak-opponent", {"tree": "[[3,5],[2,6]]", "ask": "best-move"}, "1 and 2 tie"),
+        ("weak-opponent", {"tree": f"min{TEXTBOOK}", "ask": "best-move"}, "MIN moves first"),
         ("weak-opponent", {"tree": "[1,2]"}, "MIN never moves"),
         ("tree-statements", {"tree": "[1,1]"}, "too small"),
         (

@@ -53,12 +53,12 @@ def test_a_kinds_own_shape_takes_a_min_root():
     [("examined", 3, 3, 11), ("examined", 40, 4, 3199), ("pruned", 2, 4, 9), ("depth", 4, 5, 5)],
 )
 def test_best_case_counts(asking, branching, plies, answer):
-    question = ask("best-case-count", asking=asking, branching=branching, plies=plies)
+    question = ask("best-case-count", ask=asking, branching=branching, plies=plies)
     assert question.key == f"{answer} to {answer}"
 
 
 def test_a_budget_buys_its_depth_and_no_more():
-    drawn = versions("best-case-count", 20, asking="depth", branching=4, plies=5)
+    drawn = versions("best-case-count", 20, ask="depth", branching=4, plies=5)
     assert all(79 <= question.params["budget"] < 127 for (question,) in drawn)
 
 

@@ -24,7 +24,7 @@ class BestCaseCount(Kind):
     forms = (Form.NAT, Form.MCQ)
     minutes = (1.5, 2.5, 4)
     settings: ClassVar = {
-        "asking": Setting(one_of(_TASKS), ""),
+        "ask": Setting(one_of(_TASKS), ""),
         "branching": Setting(whole(2, 40), 0),
         "plies": Setting(whole(2, 9), 0),
     }
@@ -34,13 +34,13 @@ class BestCaseCount(Kind):
         widths, depths = _SIZES[draw.rank]
         branching = draw.settings["branching"] or draw.rng.randint(*widths)
         plies = draw.settings["plies"] or draw.rng.randint(*depths)
-        asking = draw.settings["asking"] or _TASKS[draw.rank]
+        asking = draw.settings["ask"] or _TASKS[draw.rank]
         if asking != "depth":
-            return {"asking": asking, "branching": branching, "plies": plies}
+            return {"ask": asking, "branching": branching, "plies": plies}
         enough, too_many = knuth_moore(branching, plies), knuth_moore(branching, plies + 1)
         unit = 10 ** max(0, len(str(enough)) - 2)  # a round budget, as a person would set
         budget = draw.rng.randrange(enough + -enough % unit, too_many, unit)
-        return {"asking": asking, "branching": branching, "budget": budget}
+        return {"ask": asking, "branching": branching, "budget": budget}
 
     def _plies(self, params: Params) -> int:
         if "plies" in params:
@@ -51,23 +51,23 @@ class BestCaseCount(Kind):
 
     def _answer(self, params: Params, examined: int) -> int:
         total: int = params["branching"] ** params["plies"]
-        return total - examined if params["asking"] == "pruned" else examined
+        return total - examined if params["ask"] == "pruned" else examined
 
     def solve(self, scene: Scene, params: Params) -> Answer:
-        if params["asking"] == "depth":
+        if params["ask"] == "depth":
             return self._plies(params)
         return self._answer(params, knuth_moore(params["branching"], params["plies"]))
 
     def check(self, scene: Scene, params: Params) -> Answer:
         counts = leaves_by_ply(params["branching"])
-        if params["asking"] == "depth":
+        if params["ask"] == "depth":
             return len(list(takewhile(lambda leaves: leaves <= params["budget"], counts))) - 1
         examined = next(islice(counts, params["plies"], None))
         total: int = prod([params["branching"]] * params["plies"])
-        return examined if params["asking"] == "examined" else total - examined
+        return examined if params["ask"] == "examined" else total - examined
 
     def mistakes(self, scene: Scene, params: Params) -> Mapping[str, Answer]:
-        if params["asking"] == "depth":
+        if params["ask"] == "depth":
             return {}
         branching, plies = params["branching"], params["plies"]
         pruned = branching**plies - knuth_moore(branching, plies)
@@ -76,7 +76,7 @@ class BestCaseCount(Kind):
     def candidates(self, scene: Scene, params: Params) -> Sequence[Item]:
         """Half-remembered formulas, and a ply too many or too few."""
         branching, plies = params["branching"], self._plies(params)
-        if params["asking"] == "depth":
+        if params["ask"] == "depth":
             return [other for other in range(plies - 3, plies + 4) if other > 0]
         half = branching ** (plies // 2)
         slips = [half, half - 1, 2 * half - 1, knuth_moore(branching, plies) + 1]

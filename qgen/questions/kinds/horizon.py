@@ -50,7 +50,7 @@ def _seen(scene: Scene, plies: int, quiescence: bool) -> Scene:
 
 
 def _limits(params: Params) -> range:
-    return range(params["plies"], params["plies"] + 1 + (params["asks"] == "change"))
+    return range(params["plies"], params["plies"] + 1 + (params["ask"] == "change"))
 
 
 def _searches(scene: Scene, params: Params) -> list[Scene]:
@@ -81,20 +81,20 @@ class Horizon(Kind):
     shares_figure = False
     numbers_moves = True
     settings: ClassVar = {
-        "asks": Setting(one_of(["value", "move", "change"]), ""),
+        "ask": Setting(one_of(["value", "move", "change"]), ""),
         "plies": Setting(whole(1, limits.TREE_DEPTH)),
         "quiescence": Setting(flag),
     }
 
     def request(self, level: str, form: Form, settings: Mapping[str, Any]) -> TreeRequest | None:
         """With two moves, a guess would be right half the time."""
-        if settings.get("asks") == "move":
+        if settings.get("ask") == "move":
             return shaped(3, 3)
         return super().request(level, form, settings)
 
     def _task(self, tree: Node, draw: Draw) -> Params:
         """The teacher's keys, and for the rest what the level or their own tree suggests."""
-        asks, plies, quiescence = (draw.settings[key] for key in ("asks", "plies", "quiescence"))
+        asks, plies, quiescence = (draw.settings[key] for key in ("ask", "plies", "quiescence"))
         is_marked = any(node.noisy for node in tree.nodes())
         if quiescence is None:
             quiescence = is_marked if draw.own_tree else draw.rank == 2
@@ -104,7 +104,7 @@ class Horizon(Kind):
             usual = min(filter(None, evaluated), default=1)
         else:
             usual = max(1, tree.plies() - 1 - (quiescence or asks == "change"))
-        return {"asks": asks, "plies": plies or usual, "quiescence": quiescence, "marks": is_marked}
+        return {"ask": asks, "plies": plies or usual, "quiescence": quiescence, "marks": is_marked}
 
     def stage(self, tree: Node, draw: Draw) -> Node:
         task = self._task(tree, draw)
@@ -129,17 +129,17 @@ class Horizon(Kind):
 
     def solve(self, scene: Scene, params: Params) -> Answer:
         searches = _searches(scene, params)
-        if params["asks"] == "move":
+        if params["ask"] == "move":
             return only_best_move(searches[0])
         return _reported([search.trace.value for search in searches])
 
     def check(self, scene: Scene, params: Params) -> Answer:
         tree, plies, quiescence = scene.tree, params["plies"], params["quiescence"]
         value = checker.limited_value(tree, plies, quiescence)
-        if params["asks"] == "move":
+        if params["ask"] == "move":
             worth = [checker.limited_value(move, plies - 1, quiescence) for move in tree.children]
             return worth.index(value) + 1 if worth.count(value) == 1 else "tie"
-        is_change = params["asks"] == "change"
+        is_change = params["ask"] == "change"
         last = checker.limited_value(tree, plies + is_change, quiescence)
         if value is None or last is None:
             return "an evaluation is missing"
@@ -147,7 +147,7 @@ class Horizon(Kind):
 
     def mistakes(self, scene: Scene, params: Params) -> Mapping[str, Answer]:
         found = [search.wrong_values for search in _searches(scene, params)]
-        if params["asks"] == "move":
+        if params["ask"] == "move":
             return {name: trace.move for name, trace in found[0].items()}
         return {name: _reported([one[name].value for one in found]) for name in found[0]}
 
@@ -162,17 +162,17 @@ class Horizon(Kind):
                 yield SimpleNamespace(plies=plies, quiescence=quiescence, value=value)
 
     def candidates(self, scene: Scene, params: Params) -> Sequence[Item]:
-        if params["asks"] == "move":
+        if params["ask"] == "move":
             moves = range(1, len(scene.tree.children) + 1)
             return [*moves, "tie"] if len(moves) < OPTIONS else moves
         values = [search.value for search in self._other_searches(scene, params)]
-        if params["asks"] == "value":
+        if params["ask"] == "value":
             return values
         first, second = (search.trace.value for search in _searches(scene, params))
         return [simplest(one) for one in (first - second, second, *(v - first for v in values))]
 
     def keeps_order(self, scene: Scene, params: Params) -> bool:
-        return params["asks"] == "move" and len(scene.tree.children) <= OPTIONS
+        return params["ask"] == "move" and len(scene.tree.children) <= OPTIONS
 
     def explain(self, scene: Scene, params: Params) -> Mapping[str, object]:
         seen = _searches(scene, params)

@@ -41,7 +41,7 @@ def _after(scene: Scene, scale: str) -> Scene:
 
 def _chosen(params: Params, keeps: Sequence[bool]) -> frozenset[Item]:
     pairs = zip(params["scales"], keeps, strict=True)
-    return frozenset(scale for scale, kept in pairs if kept == (params["asks"] == "keeps"))
+    return frozenset(scale for scale, kept in pairs if kept == (params["ask"] == "keeps"))
 
 
 class Rescale(Kind):
@@ -73,7 +73,7 @@ class Rescale(Kind):
         rng = draw.rng
         if draw.form == Form.NAT:
             scale = rng.choice(_NAMED[draw.settings["scale"] or "square"])
-            return {"asks": "value", "scales": [str(scale)], "has_chance": scene.has_chance}
+            return {"ask": "value", "scales": [str(scale)], "has_chance": scene.has_chance}
         move = only_best_move(scene)
         values = sorted({int(end.value) for end in scene.tree.leaves()})
         # Without chance, only a scale that disturbs the order can change the move.
@@ -91,25 +91,25 @@ class Rescale(Kind):
             )
         if draw.form == Form.MCQ and keeping < OPTIONS - 1:
             raise UnsuitableError("too few changes of scale keep the best move. Change a leaf.")
-        return {"asks": "keeps" if draw.form == Form.MSQ else "changes", "scales": list(untied)}
+        return {"ask": "keeps" if draw.form == Form.MSQ else "changes", "scales": list(untied)}
 
     def solve(self, scene: Scene, params: Params) -> Answer:
         trees = [_after(scene, scale).tree for scale in params["scales"]]
-        if params["asks"] == "value":
+        if params["ask"] == "value":
             return simplest(exact_value(trees[0]))
         before = best_moves(scene.tree)
         return _chosen(params, [best_moves(tree) == before for tree in trees])
 
     def check(self, scene: Scene, params: Params) -> Answer:
         trees = [on_scale(scene.tree, parse_scale(scale).of) for scale in params["scales"]]
-        if params["asks"] == "value":
+        if params["ask"] == "value":
             return checker.value_of(trees[0])
         before = checker.optimal_moves(scene.tree)
         return _chosen(params, [checker.optimal_moves(tree) == before for tree in trees])
 
     def mistakes(self, scene: Scene, params: Params) -> Mapping[str, Answer]:
         after = [_after(scene, scale).wrong_values for scale in params["scales"]]
-        if params["asks"] == "value":
+        if params["ask"] == "value":
             return {name: simplest(trace.value) for name, trace in after[0].items()}
         return {
             name: _chosen(params, [wrong[name].move == trace.move for wrong in after])
@@ -123,7 +123,7 @@ class Rescale(Kind):
         return 2 if params["has_chance"] else super().places(answer, params)
 
     def explain(self, scene: Scene, params: Params) -> Mapping[str, object]:
-        if params["asks"] == "value":
+        if params["ask"] == "value":
             (scale,) = params["scales"]
             return {
                 "after": TreeView(_after(scene, scale), [self]),

@@ -21,13 +21,13 @@ _MOVES = minimax.BestMove()
 
 
 def _played(scene: Scene, params: Params) -> Node:
-    return as_played(scene.tree, params["opponent"], adapts=params["asking"] != OUTCOME)
+    return as_played(scene.tree, params["opponent"], adapts=params["ask"] != OUTCOME)
 
 
 def _otherwise(scene: Scene, params: Params) -> Value | None:
     """The outcome if MAX's knowledge were the other way round; None if a tie leaves it open."""
     try:
-        adapts = params["asking"] == OUTCOME
+        adapts = params["ask"] == OUTCOME
         return exact_value(as_played(scene.tree, params["opponent"], adapts=adapts))
     except UndecidedError:
         return None
@@ -61,11 +61,11 @@ class WeakOpponent(Kind):
     numbers_moves = True
     settings: ClassVar = {
         "opponent": Setting(one_of(OPPONENTS), ""),
-        "asking": Setting(one_of(_TASKS), ""),
+        "ask": Setting(one_of(_TASKS), ""),
     }
 
     def request(self, level: str, form: Form, settings: Mapping[str, Any]) -> TreeRequest | None:
-        if settings.get("asking") == BEST_MOVE:
+        if settings.get("ask") == BEST_MOVE:
             return _MOVES.request(level, form, settings)
         return super().request(level, form, settings)
 
@@ -73,13 +73,13 @@ class WeakOpponent(Kind):
         opponent, asking = _BY_LEVEL[draw.rank]
         params: Params = {
             "opponent": draw.settings["opponent"] or opponent,
-            "asking": draw.settings["asking"] or asking,
+            "ask": draw.settings["ask"] or asking,
             "hides_value": bool(draw.companions),
         }
         if not scene.tree.has(MIN):
             raise UnsuitableError("MIN never moves. Give the tree a MIN node.")
-        if params["asking"] == BEST_MOVE and scene.tree.role is not MAX:
-            raise UnsuitableError('MIN moves first. Start with MAX, or use asking = "outcome".')
+        if params["ask"] == BEST_MOVE and scene.tree.role is not MAX:
+            raise UnsuitableError('MIN moves first. Start with MAX, or use ask = "outcome".')
         try:
             answer = self.solve(scene, params)
         except UndecidedError as undecided:
@@ -95,7 +95,7 @@ class WeakOpponent(Kind):
 
     def _thoughtless(self, scene: Scene, params: Params) -> Sequence[Value | None]:
         """The answers of a student who overlooks what is special here."""
-        if params["asking"] == BEST_MOVE:
+        if params["ask"] == BEST_MOVE:
             return best_moves(scene.tree)
         # Knowing MIN's ways is worth nothing to a MAX that moves only after MIN's last move.
         can_exploit = any(node.role is MAX and node.has(MIN) for node in scene.tree.nodes())
@@ -103,12 +103,12 @@ class WeakOpponent(Kind):
 
     def solve(self, scene: Scene, params: Params) -> Answer:
         played = _played(scene, params)
-        if params["asking"] == BEST_MOVE:
+        if params["ask"] == BEST_MOVE:
             return minimax.only_best_move(Scene(played, scene.rules))
         return exact_value(played)
 
     def check(self, scene: Scene, params: Params) -> Answer:
-        opponent, asking = params["opponent"], params["asking"]
+        opponent, asking = params["opponent"], params["ask"]
         if asking != BEST_MOVE:
             return simplest(outcome(scene.tree, opponent, adapts=asking == BEST_OUTCOME))
         worth = [outcome(child, opponent, adapts=True) for child in scene.tree.children]
@@ -117,10 +117,10 @@ class WeakOpponent(Kind):
 
     def mistakes(self, scene: Scene, params: Params) -> Mapping[str, Answer]:
         hopeful = scene.wrong_values["always-max"]
-        return {"always-max": hopeful.move if params["asking"] == BEST_MOVE else hopeful.value}
+        return {"always-max": hopeful.move if params["ask"] == BEST_MOVE else hopeful.value}
 
     def candidates(self, scene: Scene, params: Params) -> Sequence[Item]:
-        if params["asking"] == BEST_MOVE:
+        if params["ask"] == BEST_MOVE:
             return _MOVES.candidates(scene, params)
         slips = [None if params["hides_value"] else scene.trace.value, _otherwise(scene, params)]
         if params["opponent"] == RANDOM:
@@ -131,10 +131,10 @@ class WeakOpponent(Kind):
         return [slip for slip in slips if slip is not None]
 
     def keeps_order(self, scene: Scene, params: Params) -> bool:
-        return params["asking"] == BEST_MOVE and _MOVES.keeps_order(scene, params)
+        return params["ask"] == BEST_MOVE and _MOVES.keeps_order(scene, params)
 
     def places(self, answer: Value, params: Params) -> int | None:
-        is_average = params["opponent"] == RANDOM and params["asking"] != BEST_MOVE
+        is_average = params["opponent"] == RANDOM and params["ask"] != BEST_MOVE
         return 2 if is_average else super().places(answer, params)
 
     def explain(self, scene: Scene, params: Params) -> Mapping[str, object]:
