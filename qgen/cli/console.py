@@ -10,10 +10,9 @@ from io import TextIOWrapper
 import click
 
 _MOST_NOTICES = 25
-_STAND_INS = {
-    **{"α": "alpha", "β": "beta", "∞": "inf", "≤": "<=", "≥": ">=", "−": "-", "×": "x"},
-    **{"├": "|", "└": "`", "│": "|", "─": "-", "’": "'", "·": "-", "△": "MAX", "▽": "MIN"},
-}
+_STAND_INS = dict(
+    zip("αβ∞≤≥−×├└│─’·", "alpha beta inf <= >= - x | ` | - ' -".split(), strict=True)  # noqa: SIM905
+)
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

@@ -16,7 +16,7 @@ from qgen.questions.registry import kind_named
 from qgen.search.rules import Rules
 from qgen.settings import Table
 
-_WRITING_LINES = 8
+_WRITING_LINES = 12
 
 
 class Slot(NamedTuple):

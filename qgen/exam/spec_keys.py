@@ -2,12 +2,12 @@
 
 from qgen import limits
 from qgen.errors import InputError
-from qgen.generate.request import CONSTRAINTS, ORDERINGS, parse_span, parse_values
+from qgen.generate.request import CONSTRAINTS, ORDERINGS, parse_shape, parse_span, parse_values
 from qgen.marking import PARTIAL_RULES, Form
 from qgen.questions.kind import LEVELS
 from qgen.search.rules import CUTOFFS, ORDERS
 from qgen.settings import Setting, amount, flag, list_of, one_of, table_of, text, whole
-from qgen.trees import parse_tree, write_tree
+from qgen.trees import MAX, parse_tree, write_tree
 
 _PENALTY = amount(0, 10)
 _MARKED_FORMS = (Form.NAT, Form.MCQ, Form.MSQ)
@@ -24,7 +24,7 @@ def _values(value: object) -> str:
 def _notation(value: object) -> str:
     """A TOML array is already in the notation, but for its spaces."""
     written = f"[{','.join(map(_item, value))}]" if isinstance(value, list) else text(value)
-    parse_tree(written)
+    parse_shape(written, MAX)
     return written
 
 

@@ -27,9 +27,10 @@ DENSITIES = (
     Density(10, 30, 9, 10, 28, 50),
     Density(9.5, 28, 7, 5, 13, 46),
     Density(9, 26, 5, 2.5, 8, 44),
-    Density(8, 25, 3, 1.5, 6, 44),
-    Density(SMALLEST_TYPE, 24, 3, 1.2, 4, 44),
-    Density(8, 25, 3, 1.5, 6, 48, values_beside=False, stacked=True),
+    Density(8, 25, 4.2, 0, 6, 44),
+    Density(SMALLEST_TYPE, 24, 4, 0, 4, 44),
+    Density(8, 25, 4.2, 0, 6, 48, values_beside=False, stacked=True),
+    Density(SMALLEST_TYPE, 24, 2.8, 0, 3, 48, values_beside=False, stacked=True),
     Density(SMALLEST_TYPE, 22, 1.6, 0, 1.8, 48, values_beside=False, stacked=True),
 )
 EDGE_LABEL_AT = 0.58  # of the way from parent to child
@@ -114,6 +115,8 @@ def lay_out(
                 end += density.gap if are_leaves else density.family_gap
             end = place(child, (*path, at), end, (label + 6) / EDGE_LABEL_AT if label else 0)
         x = (xs[*path, 0] + xs[*path, len(node.children) - 1]) / 2 if node.children else start
+        if len(node.children) % 2 and abs(xs[*path, len(node.children) // 2] - x) < 6:
+            x = xs[*path, len(node.children) // 2]  # an edge that is nearly upright looks wrong
         shift = max(0, start + left - x, (least - (end - start)) / 2)
         if shift:
             for moved in list(xs)[first:] if node.children else ():
@@ -122,7 +125,8 @@ def lay_out(
         return max(end + shift, xs[path] + right, start + least)
 
     width = place(tree, (), 0, 0)
-    level = max(density.level, leaf_size[1] + 22) + 6 * any(node.chances for node in tree.nodes())
+    usual = density.level * (0.86 if tree.plies() > 3 else 1)
+    level = max(usual, leaf_size[1] + 22) + 6 * any(node.chances for node in tree.nodes())
     top = density.node / 2 + (3 if density.values_beside else 12)
     centres = {path: (x, top + len(path) * level) for path, x in xs.items()}
     below_leaves = 22 if any(names.get(path) for path in xs if not tree.at(path).children) else 13

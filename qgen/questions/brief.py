@@ -10,7 +10,14 @@ from qgen import limits
 from qgen.errors import InputError
 from qgen.generate import counts
 from qgen.generate.maker import TreeMaker
-from qgen.generate.request import CONSTRAINTS, Span, TreeRequest, parse_span, parse_values
+from qgen.generate.request import (
+    CONSTRAINTS,
+    Span,
+    TreeRequest,
+    parse_shape,
+    parse_span,
+    parse_values,
+)
 from qgen.marking import Form
 from qgen.questions.kind import Kind
 from qgen.search.alphabeta import alpha_beta
@@ -169,7 +176,7 @@ def _with_keys(request: TreeRequest, keys: Mapping[str, Any]) -> TreeRequest:
     if "root" in keys:
         changes["root"] = Role(keys["root"])
     if "shape" in keys:
-        changes["shape"] = parse_tree(keys["shape"], changes.get("root", request.root))
+        changes["shape"] = parse_shape(keys["shape"], changes.get("root", request.root))
     elif keys.keys() & {"branching", "depth"}:
         changes["shape"] = None
     elif request.shape and changes.get("root") is request.shape.role.opponent:

@@ -17,7 +17,7 @@ from qgen.search.mistakes import PRUNING_MISTAKES, VALUE_MISTAKES, mistaken_trac
 from qgen.search.rules import Rules
 from qgen.search.trace import Trace
 from qgen.settings import Setting
-from qgen.trees import CHANCE, Node, leaf, leaf_numbers, node_names, write_tree
+from qgen.trees import CHANCE, Node, leaf, leaf_numbers, node_names, parse_tree, write_tree
 from qgen.trees import Path as NodePath
 
 LEVELS = ("easy", "medium", "hard")
@@ -107,6 +107,12 @@ def shaped(branching: int | str, depth: int | str, *constraints: str, **more: An
     more.setdefault("values", Span(-9, 20))
     spans = (parse_span(branching), parse_span(depth))
     return TreeRequest(*spans, constraints=frozenset(constraints), **more)
+
+
+def four_plies(*constraints: str) -> TreeRequest:
+    """Three moves and 24 leaves: deep enough for a deep cutoff, and roomy on the page."""
+    move = "[[[0,0],[0,0]],[[0,0],[0,0]]]"
+    return shaped(3, 4, *constraints, shape=parse_tree(f"[{move},{move},{move}]"))
 
 
 class Kind(ABC):

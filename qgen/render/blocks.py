@@ -136,7 +136,7 @@ class Typesetter:
     def _figure(self, element: Element, width: float) -> Iterator[Block]:
         drawing = figure(element, width, self.assets)
         x = 0 if element.get("align") == "left" else (width - drawing.width) / 2
-        yield Block(Drawing(width, drawing.height, (Placed(x, 0, drawing),)), 7)
+        yield Block(Drawing(width, drawing.height + 3, (Placed(x, 0, drawing),)), 7)
 
     def _options(self, element: Element, width: float) -> Iterator[Block]:
         """In one row, two columns or one, whichever the longest allows."""

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from qgen.errors import InputError
-from qgen.figures.shapes import Drawing, Placed, TooWideError
+from qgen.figures.shapes import FAINT, Drawing, Pen, Placed, TooWideError, rectangle
 from qgen.render.blocks import Block, Typesetter, children, stack
 from qgen.wording.markup import parse
 
 PAGE_SIZES = {"A4": (595.28, 841.89), "Letter": (612.0, 792.0)}
 SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 50, 46, 58
 _FOOTER_RISE = 50
+_SPARE_GAP, _LEAST_SPARE = 18, 90
 
 
 class DoesNotFitError(InputError):
@@ -30,13 +31,13 @@ def paginate(markup: str, typesetter: Typesetter, style: PageStyle) -> list[Draw
     width = (page_width - 2 * SIDE_MARGIN) / style.zoom
     height = (page_height - TOP_MARGIN - BOTTOM_MARGIN) / style.zoom
     document = parse(markup)
-    dealer = _Dealer(typesetter, width, height)
+    dealer = _Dealer(typesetter, width, height, document.find("spare"))
     for element in children(document):
         if element.tag == "break":
             dealer.turn_page()
         elif element.tag == "last":
             dealer.add_if_room(element)
-        elif element.tag not in ("footer", "blank"):
+        elif element.tag not in ("footer", "blank", "spare"):
             dealer.add(element)
     bodies = dealer.finish()
     if style.duplex and len(bodies) % 2:
@@ -66,7 +67,7 @@ def _height(blocks: list[Block]) -> float:
 
 
 def _split(
-    blocks: list[Block], page: list[Block], height: float, where: str
+    blocks: list[Block], page: list[Block], height: float, where: str, is_first: bool = False
 ) -> Iterator[list[Block]]:
     """Pages, filled in order after what `page` holds already; the last may have room left."""
     start = 0
@@ -74,8 +75,11 @@ def _split(
         if block.stays and end < len(blocks):
             continue
         chain, start = blocks[start:end], end
-        # A chain that no page can hold is broken up, but its first block still heads its second.
-        parts = [chain] if _height(chain) <= height else [chain[:2], *([b] for b in chain[2:])]
+        # A chain that no page can hold is broken up, though its heading stays with what follows.
+        # So is one with a figure to repeat, rather than leave the first page without a question.
+        lead = next((at for at, b in enumerate(chain, start=1) if b.reminder), 2)
+        is_whole = _height(chain) <= height and not (is_first and _height([*page, *chain]) > height)
+        parts = [chain] if is_whole else [chain[:lead], *([b] for b in chain[lead:])]
         for part in parts:
             if page and _height([*page, *part]) > height:
                 yield page
@@ -90,8 +94,11 @@ def _split(
 
 
 class _Dealer:
-    def __init__(self, typesetter: Typesetter, width: float, height: float) -> None:
+    def __init__(
+        self, typesetter: Typesetter, width: float, height: float, spare: Element | None
+    ) -> None:
         self.typesetter, self.width, self.height = typesetter, width, height
+        self.spare = spare
         self.pages: list[Drawing] = []
         self.page: list[Block] = []
         self.waiting: list[Block] = []  # headings, until what they head arrives
@@ -112,9 +119,22 @@ class _Dealer:
             self.page = longer
 
     def _deal(self, where: str) -> None:
-        *full, self.page = _split(self.waiting, self.page, self.height, where)
-        self.pages += [stack(page, self.width) for page in full]
+        is_first = not self.pages and _height([*self.page, Block(Drawing(0, 0))]) < self.height / 2
+        *full, self.page = _split(self.waiting, self.page, self.height, where, is_first)
+        self.pages += map(self._filled, full)
         self.waiting = []
+
+    def _filled(self, page: list[Block]) -> Drawing:
+        """A large gap at the foot of a page is framed and labelled, so that it looks meant."""
+        room = self.height - _height(page) - _SPARE_GAP
+        if self.spare is not None and room >= _LEAST_SPARE:
+            label = stack(self.typesetter.inside(self.spare, self.width - 10), self.width - 10)
+            frame = rectangle(0, 0, self.width, room, Pen(0.4, FAINT))
+            page = [
+                *page,
+                Block(Drawing(self.width, room, (frame, Placed(5, 3, label))), _SPARE_GAP),
+            ]
+        return stack(page, self.width)
 
     def _add_turned(self, element: Element, where: str) -> None:
         """A figure too wide for the page gets a landscape page, with its whole question."""
@@ -134,7 +154,7 @@ class _Dealer:
     def turn_page(self) -> None:
         self._deal("A block of text")
         if self.page:
-            self.pages.append(stack(self.page, self.width))
+            self.pages.append(self._filled(self.page))
             self.page = []
 
     def finish(self) -> list[Drawing]:

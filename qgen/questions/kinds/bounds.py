@@ -6,7 +6,16 @@ from typing import ClassVar
 from qgen.exact import typeset
 from qgen.marking import Form
 from qgen.questions import narration
-from qgen.questions.kind import Answer, Draw, Item, Params, Scene, UnsuitableError, shaped
+from qgen.questions.kind import (
+    Answer,
+    Draw,
+    Item,
+    Params,
+    Scene,
+    UnsuitableError,
+    four_plies,
+    shaped,
+)
 from qgen.questions.kinds.pruning import PruningKind
 from qgen.search import checker
 from qgen.search.alphabeta import alpha_beta
@@ -67,7 +76,7 @@ class AlphaBetaAt(PruningKind):
     name = "alpha-beta-at"
     summary = "α or β as the search enters a named node"
     forms = (Form.NAT, Form.MCQ)
-    trees = (shaped(4, 2), shaped(3, 3), shaped(2, 5))
+    trees = (shaped(4, 2), shaped(3, 3), four_plies())
     settings: ClassVar = {"entering": Setting(text, ""), "bound": Setting(one_of(_BOUNDS), "")}
     # Naming a node says that it is visited.
     gives_away = frozenset({"pruned-leaves", "cutoff-nodes", "tree-statements", "trace"})

@@ -15,6 +15,7 @@ from qgen.questions.kind import (
     Params,
     Scene,
     UnsuitableError,
+    four_plies,
     shaped,
 )
 from qgen.search import checker
@@ -113,7 +114,7 @@ class NodeValue(Kind):
     summary = "the minimax value of a named node"
     topic = "minimax"
     forms = (Form.NAT, Form.MCQ)
-    trees = (shaped(2, 3), shaped(3, 3), shaped(2, 5))
+    trees = (shaped(2, 3), shaped(3, 3), four_plies())
     accepts = frozenset({"chance"})
     settings: ClassVar = {"node": Setting(text, "")}
 

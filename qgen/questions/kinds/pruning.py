@@ -4,7 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from qgen.marking import Form
-from qgen.questions.kind import Answer, Draw, Item, Kind, Params, Scene, UnsuitableError, shaped
+from qgen.questions.kind import (
+    Answer,
+    Draw,
+    Item,
+    Kind,
+    Params,
+    Scene,
+    UnsuitableError,
+    four_plies,
+    shaped,
+)
 from qgen.search.mistakes import COUNTED_COMPLEMENT, COUNTED_CUTS
 from qgen.search.trace import Trace
 from qgen.settings import Setting, one_of
@@ -15,7 +25,7 @@ class PruningKind(Kind):
 
     topic = "alpha-beta"
     minutes = (2, 4, 5)
-    trees = (shaped(3, 2), shaped(3, 3), shaped(2, 5, "deep-cutoff"))
+    trees = (shaped(3, 2), shaped(3, 3), four_plies("deep-cutoff"))
     accepts = frozenset({"chance"})
     states_search = True
 
