@@ -23,6 +23,8 @@ _MODULES = {
     "reprint": "exams",
     "templates": "starting",
     "grade": "results",
+    "show": "results",
+    "amend": "results",
 }
 
 

@@ -1,4 +1,4 @@
-"""qgen grade."""
+"""qgen grade, qgen show and qgen amend."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -88,3 +88,82 @@ def grade(folder: Path, files: tuple[str, ...], **options: Any) -> None:
     announce_grades(graded)
     if graded.held:
         raise SystemExit(WAITING)
+
+
+results_option = click.option("-o", "--out", type=Path, help="Where the results are. [DIR/results]")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("roll")
+@results_option
+def show(folder: Path, roll: str, out: Path | None) -> None:
+    """One student's answers, keys and marks, to answer an appeal.
+
+    \b
+    Example:
+      qgen show midterm 27CS007
+    """
+    from qgen.exam.record import exam_folder
+    from qgen.workflows.appeals import show as look_up
+
+    result, total, maximum, lines, doubts = look_up(exam_folder(folder), roll, out)
+    paper = f", paper {result.paper.code}" if result.paper else ""
+    click.echo(f"{result.student.roll} {result.student.name}".strip() + paper)
+    if result.script:
+        click.echo(f"From {result.script.place}")
+    rows = [["", "In spec", "Kind", "Typed", "Read as", "Key", "Mark", ""]] * bool(lines)
+    for one in lines:
+        asked = [f"Q{one.number}", str(one.slot), one.kind, one.typed[:30], one.read_as, one.key]
+        rows.append([*asked, f"{one.mark} / {one.out_of}", "; ".join(one.notes)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+    for doubt in doubts:
+        click.echo(f"Note: {doubt.problem}" + f" (decided: {doubt.decided})" * bool(doubt.decided))
+    standing = result.status if total is None else f"{rounded(total)} of {rounded(maximum)}"
+    click.echo(f"Total: {standing}")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.option("-q", "--question", required=True, metavar="N", help="As printed, or as in the spec.")
+@click.option("--roll", default="", help="N is as printed on this student's paper.")
+@click.option("--paper", default="", metavar="CODE", help="N is as printed on this paper.")
+@click.option("--marks-to-all", is_flag=True, help="Everyone gets full marks for it.")
+@click.option("--drop", is_flag=True, help="Take it out of every total and the maximum.")
+@click.option("--accept", metavar="ANSWER", help="Also right, wherever this version was set.")
+@click.option("--set-mark", metavar="MARK", help="For the student named by --roll.")
+@click.option("--only-this-version", is_flag=True, help="Narrow --marks-to-all to that version.")
+@click.option("--reason", required=True, help="Kept with the amendment.")
+@results_option
+def amend(
+    folder: Path,
+    marks_to_all: bool,
+    drop: bool,
+    accept: str | None,
+    set_mark: str | None,
+    **options: Any,
+) -> None:
+    """Amend the marking of a question. Then run grade again.
+
+    Without --roll or --paper, the question is named by its place in the spec.
+
+    \b
+    Examples:
+      qgen amend midterm -q 3 --marks-to-all --reason "outside the syllabus"
+      qgen amend midterm --roll 007 -q 7 --accept "B" --reason "also right"
+      qgen amend midterm --roll 007 -q 7 --set-mark 1.5 --reason "appeal upheld"
+    """
+    from qgen.exam.record import exam_folder
+    from qgen.workflows.appeals import amend as record
+
+    flags = {"marks-to-all": marks_to_all, "drop": drop}
+    values = {"accept": accept, "set-mark": set_mark}
+    actions = {name: "" for name, is_given in flags.items() if is_given}
+    actions |= {name: value for name, value in values.items() if value is not None}
+    if len(actions) != 1:
+        raise click.UsageError("Give one of --marks-to-all, --drop, --accept and --set-mark.")
+    ((action, value),) = actions.items()
+    click.echo(f"Recorded {record(exam_folder(folder), action, value=value, **options)}.")
+    click.echo('Run "qgen grade" again to apply it.')

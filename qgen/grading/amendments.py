@@ -9,6 +9,7 @@ from typing import NamedTuple
 from qgen import limits
 from qgen.errors import InputError
 from qgen.exact import Value, rounded
+from qgen.exam.identity import loose
 from qgen.exam.model import Exam
 from qgen.files import read_text, replace_file
 from qgen.marking import LETTERS, MTA, ChoiceKey, Form, Key, NumberKey, parse_key
@@ -79,7 +80,7 @@ class Amended:
 
     def __init__(self, exam: Exam, amendments: Sequence[Amendment]) -> None:
         self.dropped: set[int] = set()
-        self.set_marks: dict[str, dict[int, Value]] = {}  # by roll, then slot
+        self.set_marks: dict[str, dict[int, Value]] = {}  # by loose roll, then slot
         self.by_slot: dict[int, list[tuple[Amendment, Question]]] = {}
         papers = {paper.code: paper.questions for paper in exam.papers}
         for number, amendment in enumerate(amendments, start=1):
@@ -101,7 +102,7 @@ class Amended:
         if amendment.action == DROP:
             self.dropped.add(named.slot)
         elif amendment.action == SET_MARK:
-            self.set_marks.setdefault(amendment.roll, {})[named.slot] = parse_number(
+            self.set_marks.setdefault(loose(amendment.roll), {})[named.slot] = parse_number(
                 amendment.value
             )
         self.by_slot.setdefault(named.slot, []).append((amendment, named))
@@ -110,7 +111,7 @@ class Amended:
         return [
             (amendment, named)
             for amendment, named in self.by_slot.get(question.slot, ())
-            if (amendment.action != SET_MARK or amendment.roll == roll)
+            if (amendment.action != SET_MARK or loose(amendment.roll) == loose(roll))
             and (not amendment.only_this_version or amendment.version == version_of(question))
         ]
 

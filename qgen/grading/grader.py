@@ -42,7 +42,7 @@ class Grader:
     def __init__(self, exam: Exam, amended: Amended, review: Review) -> None:
         self.exam, self.review = exam, review
         self.papers, self.marker = Papers(exam), Marker(exam, amended)
-        self.set_marks = {loose(roll): marks for roll, marks in amended.set_marks.items()}
+        self.set_marks = amended.set_marks
         self.others = cache(lambda code: self.papers.others(self.papers.by_code[code]))
         self.is_all_choices = all(slot.form == Form.MSQ for slot in exam.slots)
         self.has_floor = exam.has_floor
