@@ -125,7 +125,7 @@ def lay_out(
         return max(end + shift, xs[path] + right, start + least)
 
     width = place(tree, (), 0, 0)
-    usual = density.level * (0.86 if tree.plies() > 3 else 1)
+    usual = density.level * (0.86 if tree.plies() > 3 and not (room and edge_labels) else 1)
     level = max(usual, leaf_size[1] + 22) + 6 * any(node.chances for node in tree.nodes())
     top = density.node / 2 + (3 if density.values_beside else 12)
     centres = {path: (x, top + len(path) * level) for path, x in xs.items()}

@@ -149,7 +149,7 @@ class TreeParts:
         for path, name in self.names.items():
             if self.nodes[path].children:
                 yield self._name(path, name)
-        share = EDGE_LABEL_AT if self.density.values_beside else 0.5
+        share = EDGE_LABEL_AT if self.density.values_beside else 0.4
         for path, texts in self.edge_texts.items():
             for at, text in enumerate(texts):
                 yield from _on_edge(*self.along((*path, at), share), text)

@@ -20,7 +20,7 @@ from qgen.questions.kind import NO_TREE, OPTIONS, Draw, Item, Scene, UnsuitableE
 from qgen.questions.options import Offer, Posed, offer, pose
 from qgen.questions.schedule import deal
 
-_PILOT, _LONG_PILOT = 14, 70
+_PILOT, _LONG_PILOT = 14, 40
 _SHAPES = 6
 _MOST_LANES = 4
 _TRIES, _PATIENCE, _CONTENDERS = 1500, 150, 4

@@ -67,7 +67,7 @@ def _height(blocks: list[Block]) -> float:
 
 
 def _split(
-    blocks: list[Block], page: list[Block], height: float, where: str, is_first: bool = False
+    blocks: list[Block], page: list[Block], height: float, where: str
 ) -> Iterator[list[Block]]:
     """Pages, filled in order after what `page` holds already; the last may have room left."""
     start = 0
@@ -76,10 +76,10 @@ def _split(
             continue
         chain, start = blocks[start:end], end
         # A chain that no page can hold is broken up, though its heading stays with what follows.
-        # So is one with a figure to repeat, rather than leave the first page without a question.
         lead = next((at for at, b in enumerate(chain, start=1) if b.reminder), 2)
-        is_whole = _height(chain) <= height and not (is_first and _height([*page, *chain]) > height)
-        parts = [chain] if is_whole else [chain[:lead], *([b] for b in chain[lead:])]
+        parts = (
+            [chain] if _height(chain) <= height else [chain[:lead], *([b] for b in chain[lead:])]
+        )
         for part in parts:
             if page and _height([*page, *part]) > height:
                 yield page
@@ -119,8 +119,7 @@ class _Dealer:
             self.page = longer
 
     def _deal(self, where: str) -> None:
-        is_first = not self.pages and _height([*self.page, Block(Drawing(0, 0))]) < self.height / 2
-        *full, self.page = _split(self.waiting, self.page, self.height, where, is_first)
+        *full, self.page = _split(self.waiting, self.page, self.height, where)
         self.pages += map(self._filled, full)
         self.waiting = []
 

@@ -103,6 +103,7 @@ class Wording:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            optimized=False,  # compiles faster, and there is little to fold
         )
         self.environment.filters.update(
             number=_number, mark=_mark, lines=markup.lines, powers=markup.powers, series=_series
