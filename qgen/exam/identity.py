@@ -6,13 +6,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 _NUMBER = r" ?(?:no|number|num|nr|id)"
-# In order of trust. A bare "id" is often a counter or an LMS's own, so it is not among them.
+# In order of trust.
 _ROLL = (
+    rf"roll(?:{_NUMBER})?",
+    # Not a quiz's "Points - Roll number" or "Roll number [Score]", nor "Q3: Roll a die".
+    r"(?!points |feedback |(?:q|question)? ?\d+ |.* (?:score|feedback)$)"
     rf"(?:\w+ ){{0,4}}roll(?:{_NUMBER})?(?: .*)?",
     r"sis (?:user )?id|id number",
     rf"(?:\w+ )?(?:reg|regd|regn|register|registration|enroll?ment|admission|matric\w*){_NUMBER}",
     rf"(?:your )?(?:student|candidate|seat|hall ticket){_NUMBER}|usn|prn|sid|enroll?ment|id no",
 )
+# Beside these, a bare "id" is Canvas's own number or Microsoft Forms' counter.
+_HAS_OWN_ID = r"sis (?:user |login )?id|completion time"
 EMAIL = r"(?:your |student )?e ?mail(?: address| id)?"
 _FULL_NAME = r"(?:your |student s |student |candidate |full )?name(?: of (?:the )?\w+)?|student"
 _FIRST_NAME, _LAST_NAME = r"(?:first|given) ?name", r"(?:last|family|sur) ?name"
@@ -36,7 +41,8 @@ def column(header: Sequence[str], *patterns: str) -> int | None:
 
 def roll_columns(header: Sequence[str]) -> list[int]:
     """Every column that may identify a student, the most trusted first."""
-    found = (column(header, pattern) for pattern in (*_ROLL, EMAIL))
+    bare_id = ["id"] if column(header, _HAS_OWN_ID) is None else []
+    found = (column(header, pattern) for pattern in (*_ROLL, *bare_id, EMAIL))
     return list(dict.fromkeys(at for at in found if at is not None))
 
 
@@ -68,5 +74,6 @@ def loose(roll: str) -> str:
     if not (roll.isascii() and roll.isalnum()):
         roll = unicodedata.normalize("NFKC", roll)
         roll = re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", roll)
-        roll = roll if "@" in roll else re.sub(r"[\W_]", "", roll)
+        if not re.fullmatch(r".*@.*|[0-9]+[.,][0-9]{1,2}", roll):  # 7.5 is not roll 75
+            roll = re.sub(r"[\W_]", "", roll)
     return (roll.lstrip("0") or "0") if roll.isdigit() else roll.casefold()

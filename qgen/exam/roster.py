@@ -13,6 +13,8 @@ _MOST_PROBLEMS = 15
 _SERIAL = r"(?:s|sl|sr|serial) ?(?:no|number)|no"
 _NOT_STUDENTS = (
     "points possible",
+    "manual posting",
+    "muted",
     "student test",
     "test student",
     "total",
@@ -56,18 +58,11 @@ def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Student],
     return students, notices
 
 
-def _roll_columns(header: Sequence[str]) -> list[int]:
-    plain_id = identity.column(header, "id")
-    is_canvas = identity.column(header, "sis login id") is not None
-    found = identity.roll_columns(header)
-    if plain_id is not None and not is_canvas:
-        found.insert(len(found) - (identity.email_column(header) is not None), plain_id)
-    return found
-
-
 def _students(table: Table) -> Iterator[tuple[int, Student]]:
     # A title such as "Roll list" names a roll too, so the fullest such row is the header.
-    headers = [at for at, row in enumerate(table.rows[:_HEADER_WITHIN]) if _roll_columns(row)]
+    headers = [
+        at for at, row in enumerate(table.rows[:_HEADER_WITHIN]) if identity.roll_columns(row)
+    ]
     if not headers:
         return
     start = max(headers, key=lambda at: min(2, sum(map(bool, table.rows[at]))))
@@ -77,7 +72,7 @@ def _students(table: Table) -> Iterator[tuple[int, Student]]:
         for number, row in enumerate(table.rows[start + 1 :], start=start + 2)
     ]
     rows = [(number, row) for number, row in rows if _is_student(row, header)]
-    candidates, names = _roll_columns(header), identity.name_columns(header)
+    candidates, names = identity.roll_columns(header), identity.name_columns(header)
     roll = next((at for at in candidates if any(row[at] for _, row in rows)), candidates[0])
     unwanted = {roll, *names, identity.column(header, _SERIAL)}
     others = [at for at, title in enumerate(header) if title and at not in unwanted]
@@ -87,5 +82,5 @@ def _students(table: Table) -> Iterator[tuple[int, Student]]:
 
 
 def _is_student(row: Sequence[str], header: Sequence[str]) -> bool:
-    first = next(filter(None, row), None)
+    first = next(filter(identity.heading, row), None)
     return first is not None and row != header and identity.heading(first) not in _NOT_STUDENTS

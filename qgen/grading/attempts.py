@@ -6,14 +6,13 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_CLOCK = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m)?")
+_CLOCK = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*(?:([ap])\.? ?m\b\.?)?")
 _ZONE = re.compile(r"([-+])(\d{1,2})(?::?(\d\d))?\s*$")
 
 
 def _moment(text: str, *, day_first: bool) -> datetime | None:
-    text = " ".join(text.lower().split())[:80]
     clock = _CLOCK.search(text)
-    if not clock:
+    if not clock or not text.isascii():  # another script's word for pm would be missed
         return None
     date, after = text[: clock.start()], text[clock.end() :]
     numbers = [int(number) for number in re.findall(r"[0-9]+", date)]
@@ -26,7 +25,7 @@ def _moment(text: str, *, day_first: bool) -> datetime | None:
         year, month, day = numbers
     else:
         day, month, year = numbers if day_first else (numbers[1], numbers[0], numbers[2])
-    hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
+    hour = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])
     with suppress(ValueError, OverflowError):
         moment = datetime(
             year + 2000 * (year < 100), month, day, hour, int(clock[2]), int(clock[3] or 0)
@@ -37,8 +36,17 @@ def _moment(text: str, *, day_first: bool) -> datetime | None:
     return None
 
 
+def _clock_kind(text: str) -> str:
+    """Times compare only if all give their offset, or all end in the same words."""
+    after = _CLOCK.split(text, maxsplit=1)[-1].strip()
+    return "offset" if _ZONE.search(after) or after in ("z", "utc", "gmt") else after
+
+
 def chosen_attempt(times: Sequence[str], which: str) -> int | None:
     """Its position; None on a tie, or if it matters whether 02/03 is February or March."""
+    times = [" ".join(text.lower().split())[:80] for text in times]
+    if len(set(map(_clock_kind, times))) > 1:
+        return None
     winners: set[int | None] = set()
     for day_first in (True, False):
         moments = [moment for text in times if (moment := _moment(text, day_first=day_first))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from qgen.grading.students import Claim
 from qgen.marking import Form, State, answer_text
 
 _UNITS, _IS_RIGHT, _NEEDS_A_LOOK = itemgetter(0), itemgetter(2), itemgetter(3)
+_AB = {"ab", "abs", "absent"}
 _SAYS_ABSENT = {"absent", "abs", "ab", "a", "yes", "y", "x", "1", "true"}
 _SAYS_PRESENT = {"", "present", "p", "no", "n", "0", "false"}
 _MISFIT_GAIN, _MISFIT_SHARE, _MISFIT_LEAST = 0.4, 0.6, 3
@@ -84,17 +85,17 @@ class Grader:
 
     def _row_status(self, roll: str, script: Script) -> Status | None:
         """Absent or held, if the row as a whole settles it."""
-        first = next((answer for answer in script.answers if answer), "")
-        if not (script.fault or script.absent or first.strip()[:2].lower() in ("ab", "")):
+        first = next(filter(None, map(_entry, script.answers)), "ab")
+        if not (script.fault or script.absent or first in _AB):
             return None
-        entries = [text for answer in script.answers if (text := heading(answer or ""))]
+        entries = list(filter(None, map(_entry, script.answers)))
         flag = heading(script.absent) or script.absent.strip(" -")
         if not entries and heading(script.paper) in ("ab", "absent"):
             return Status.ABSENT
         about, problem = "absent", ""
         if script.fault:
             about, problem = "row", f"{script.fault}; correct the file, or decide"
-        elif set(entries) <= {"ab", "abs", "absent"} and (entries or flag in _SAYS_ABSENT):
+        elif set(entries) <= _AB and (entries or flag in _SAYS_ABSENT):
             everywhere = len(entries) == len(script.answers) > 1 and not self.is_all_choices
             if flag in _SAYS_ABSENT or set(entries) != {"ab"} or everywhere:
                 return Status.ABSENT
@@ -219,6 +220,13 @@ class Grader:
             text=_settled_text(paper, cell),
             holds=cell.is_held,
         )
+
+
+@lru_cache(maxsize=4096)
+def _entry(answer: str | None) -> str:
+    """Empty for any spelling of a blank."""
+    text = heading(answer or "")
+    return "" if text in ("na", "n a", "not attempted") else text
 
 
 def _settled_text(paper: Paper, cell: Cell) -> str:

@@ -25,7 +25,8 @@ _QUESTIONS = (
     rf"(?:(?:answer (?:to |for )?)?{_PREFIX} ?(?:no )?)(\d+)(?: .*)?|(\d+)(?: [^\d ].*)?",
 )
 _NOT_AN_ANSWER = re.compile(r"\[(score|feedback)\]\s*$|^\W*(points|feedback)\s*-", re.I)
-_MARKS_OF_A_QUESTION = r"\w+ ?\d* (?:marks?|scores?|points?)(?: obtained| awarded)?"
+_MARKS_OF_A_QUESTION = r"[a-z ]*\d+ (?:marks?|scores?|points?)(?: obtained| awarded)?"
+_LIKE_A_ROLL = re.compile(r"\d+|\S*(?:\d\d|@)\S*")
 _CANVAS_QUESTION = re.compile(r"\d+:\s+(?:(?:Q|Question)\W*(\d+)\b)?", re.I)
 _MARKS_ONLY = (
     (r"Q\. ?\d+ ?/ ?[\d.,]+", "Moodle's Grades report", "Download the Responses report"),
@@ -53,7 +54,7 @@ class Columns(NamedTuple):
 
 class Layout(NamedTuple):
     name: str
-    header_at: int
+    header_at: int  # the row above the first script
     header: list[str]
     rolls: list[int]
     questions: dict[int, int]  # the column of each question number
@@ -81,25 +82,34 @@ class Layout(NamedTuple):
 
 def find_layout(table: Table, given: Columns) -> Layout | None:
     """None if no row names both a roll and questions."""
-    rows = range(min(len(table.rows), _HEADER_WITHIN))
-    for at in [given.header_row - 1] if given.header_row else rows:
-        header = table.rows[at] if at < len(table.rows) else []
+    top = table.rows[: given.header_row or _HEADER_WITHIN]
+    width = max(map(len, top), default=0)
+    for at in range((given.header_row or 1) - 1, len(top)):
+        header = top[at] + [""] * (width - len(top[at])) if given.answers else top[at]
         _refuse_marks(table.source, header)
         if layout := _layout(at, header, given, table.source):
+            if _is_a_student(layout, given):
+                return layout._replace(header_at=at - 1, header=[""] * width)
             return layout
     return None
+
+
+def _is_a_student(layout: Layout, given: Columns) -> bool:
+    """Columns named by letter fit any row, and a file may have no header at all."""
+    title = layout.header[layout.rolls[0]].strip()
+    is_by_letter = given.roll and given.answers and heading(given.roll) != heading(title)
+    return bool(is_by_letter and not given.header_row and _LIKE_A_ROLL.fullmatch(title))
+
+
+def _has(header: Sequence[str], *patterns: str) -> bool:
+    return all(column(header, pattern) is not None for pattern in patterns)
 
 
 def _layout(at: int, header: list[str], given: Columns, source: str) -> Layout | None:
     if sum(map(bool, header)) < 2:
         return None
-    name = next(
-        (name for name, *marks in _SIGNATURES if all(column(header, m) is not None for m in marks)),
-        "plain",
-    )
+    name = next((name for name, *marks in _SIGNATURES if _has(header, *marks)), "plain")
     rolls = _named(header, given.roll) if given.roll else identity.roll_columns(header)
-    if name == "plain" and not given.roll and (bare := column(header, "id")) is not None:
-        rolls.insert(len(rolls) - (identity.email_column(header) is not None), bare)
     papers = _named(header, given.paper) if given.paper else [column(header, *_PAPER)]
     if not (rolls and papers):
         return None
@@ -140,17 +150,14 @@ def _numbered(header: Sequence[str], name: str, source: str) -> dict[int, int]:
 
 
 def _refuse_marks(source: str, header: Sequence[str]) -> None:
-    def has(*patterns: str) -> bool:
-        return all(column(header, pattern) is not None for pattern in patterns)
-
     found = [
         (what, fix)
         for pattern, what, fix in _MARKS_ONLY
         if any(re.fullmatch(pattern, cell.strip()[:300]) for cell in header)
     ]
-    if has("num correct") and not has("stu ?1"):
+    if _has(header, "num ?correct") and not _has(header, "stu ?1"):
         found.append(("ZipGrade's standard export", "Export the full format, with responses"))
-    if has("roll", "paper", "status", "total"):
+    if _has(header, "roll", "paper", "status", "total"):
         found.append(("qgen's own marks.csv", "Name the file of answers"))
     if found:
         what, fix = found[0]
@@ -165,11 +172,10 @@ def _named(header: Sequence[str], given: str) -> list[int]:
     """Empty if any of the names is not in this row."""
     letters = {_letter(at).lower(): at for at in range(len(header))}
     titles = {heading(cell): at for at, cell in reversed(list(enumerate(header))) if cell}
-    known = letters | titles
-    if heading(given) in titles:
-        return [titles[heading(given)]]
+    # A single letter is always a column's, since the row may be a student's, with "B" in it.
+    known = letters | titles | {letter: at for letter, at in letters.items() if len(letter) == 1}
     columns: list[int] = []
-    for part in given.split(","):
+    for part in [given] if heading(given) in titles else given.split(","):
         ends = [heading(end) for end in ([part] if heading(part) in known else part.split(":"))]
         if not all(end in known for end in ends):
             return []

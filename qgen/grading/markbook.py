@@ -7,20 +7,18 @@ from typing import NamedTuple
 
 from qgen.errors import InputError
 from qgen.exact import Value, simplest
-from qgen.exam.identity import loose
+from qgen.exam.identity import is_damaged, loose
 from qgen.exam.model import Exam, Student
 from qgen.grading.amendments import Amended
 from qgen.grading.cells import Cell, Marker
 from qgen.grading.doubts import Decisions, Doubt, Standing
 from qgen.grading.grader import Grader, Result, Status
-from qgen.grading.intake import Intake
+from qgen.grading.intake import ENOUGH_ROWS, Intake
 from qgen.grading.papers import Papers
 from qgen.grading.review import Review
 from qgen.grading.script import Script
 from qgen.grading.students import Register
-from qgen.marking import Form
-
-_ENOUGH_ROWS = 3  # to judge a whole file by
+from qgen.marking import Form, State
 
 
 class Markbook(NamedTuple):
@@ -69,6 +67,7 @@ def mark_class(
     register = Register(students, review, attempt, grader.meaning)
     _refuse_other_exams(exam, intake, grader.papers, register)
     results = list(map(grader.result, register.claims(intake.scripts)))
+    _refuse_misfits(results)
     order = list(Standing)
     doubts = sorted(
         review.doubts, key=lambda d: (order.index(d.standing), d.roll, _number(d), d.id)
@@ -90,12 +89,35 @@ def _everyone(exam: Exam, roster: Sequence[Student]) -> list[Student]:
     return list((order | listed | everyone | listed).values())
 
 
+def _is_legible(roll: str) -> bool:
+    return bool(roll) and roll[0] != "?" and not is_damaged(roll)
+
+
+def _refuse_misfits(results: Sequence[Result]) -> None:
+    """Letters for numbers, in several questions of every script, mean other questions."""
+    misfits: Counter[str] = Counter()
+    fitting = set()
+    for _, _, script, _, cells, _ in results:
+        if script and cells and script.source not in fitting:
+            if sum(c.reading.state is State.INVALID and bool(c.reading.raw) for c in cells) > 1:
+                misfits[script.source] += 1
+            else:
+                fitting.add(script.source)
+    for source in sorted(misfits.keys() - fitting):
+        if misfits[source] >= ENOUGH_ROWS:
+            raise InputError(
+                f"Every script in {source} has answers that cannot belong to these questions. "
+                "Is it another exam's file? If not, check the order of its columns."
+            )
+
+
 def _refuse_other_exams(exam: Exam, intake: Intake, papers: Papers, register: Register) -> None:
     given = {number for layout in intake.layouts.values() for number in layout.questions}
-    is_complete = not intake.layouts or any(layout.long for layout in intake.layouts.values())
+    has_text_files = any(not script.row for script in intake.scripts)
+    is_complete = has_text_files or any(layout.long for layout in intake.layouts.values())
     written = sum(slot.form == Form.WRITTEN for slot in exam.slots)
     missing = [slot.number for slot in exam.slots if slot.number not in given]
-    if not is_complete and len(missing) > written:
+    if intake.layouts and not is_complete and len(missing) > written:
         raise InputError(
             f"{next(iter(intake.layouts))} has no column for question {missing[0]}, and this exam "
             f"has {len(exam.slots)} questions. Is it another exam's file? If not, add the column, "
@@ -106,13 +128,14 @@ def _refuse_other_exams(exam: Exam, intake: Intake, papers: Papers, register: Re
         samples.get(script.source, []).append(script)
     for source, scripts in samples.items():
         codes = [script.paper for script in scripts if script.paper.strip()]
-        if len(codes) >= _ENOUGH_ROWS and not any(map(papers.named, codes)):
+        if len(codes) >= ENOUGH_ROWS and not any(map(papers.named, codes)):
             raise InputError(
                 f'No paper code in {source} belongs to this exam ("{codes[0]}", for one). Is it '
                 "another exam's file? If the codes are in another column, use --paper-column."
             )
-        if len(scripts) >= _ENOUGH_ROWS and not any(register.find(one.roll) for one in scripts):
+        rolls = [one.roll for one in scripts if one.roll.isalnum() or _is_legible(one.roll)]
+        if len(rolls) >= ENOUGH_ROWS and not any(map(register.find, rolls)):
             raise InputError(
-                f'No roll in {source} is known ("{scripts[0].roll}", for one). Is it another '
+                f'No roll in {source} is known ("{rolls[0]}", for one). Is it another '
                 "class's file? If the rolls are in another column, use --roll-column."
             )

@@ -1,5 +1,6 @@
 """Gives each script to a student, and each student at most one script."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -8,9 +9,11 @@ from qgen.exam import identity
 from qgen.exam.identity import loose
 from qgen.exam.model import Student
 from qgen.grading.attempts import chosen_attempt
+from qgen.grading.papers import code_in
 from qgen.grading.review import ACCEPT, KEEP, SKIP, Review, keyword
 from qgen.grading.script import Script
 
+_COMMA = re.compile(r"\d,\d")
 _MOST_SEARCHED = 200  # unknown rolls that get suggestions; each costs a pass over the roster
 
 
@@ -35,6 +38,10 @@ class Register:
         for student in roster:
             for value in {value.casefold() for value in student.details.values() if "@" in value}:
                 self.by_email.setdefault(value, []).append(student)
+        self.by_name: dict[str, list[Student]] = {}
+        for student in roster:
+            self.by_name.setdefault(student.name.casefold(), []).append(student)
+        self.by_name.pop("", None)
         self.groups: dict[str, tuple[Student, list[Script]]] = {}
         self.unclaimed: list[Claim] = []
         self.set_aside: list[tuple[Script, str]] = []
@@ -44,7 +51,11 @@ class Register:
         for script in scripts:
             self._enter(script)
         for key in [key for key, (_, rivals) in self.groups.items() if len(rivals) > 1]:
-            self._thin_out(*self.groups[key])
+            student, rivals = self.groups[key]
+            if key not in self.roster:
+                student = _fullest_spelling(student, rivals)
+                self.groups[key] = student, rivals
+            self._thin_out(student, rivals)
         others = sorted(self.groups.keys() - self.roster.keys(), key=lambda key: (len(key), key))
         for key in (*self.roster, *others):
             student, rivals = self.groups.get(key) or (self.roster[key], [])
@@ -66,21 +77,42 @@ class Register:
         return self.roster.get(key) or (matches[0] if len(matches) == 1 else None)
 
     def _enter(self, script: Script) -> None:
-        student = self.find(script.roll, script.name) or self._ask_who(script)
+        student = self.find(script.roll, script.name)
+        if student is None:
+            student = self._ask_who(script, self._why_unknown(script.roll))
+        elif self.roster and (other := self._someone_else(script, student)):
+            student = self._ask_who(script, f"the name or e-mail is that of roll {other.roll}")
         if student:
             self.groups.setdefault(loose(student.roll), (student, []))[1].append(script)
 
-    def _ask_who(self, script: Script) -> Student | None:
+    def _why_unknown(self, roll: str) -> str:
+        if not roll:
+            return "the roll is empty"
+        if identity.is_damaged(roll):
+            return "a spreadsheet has damaged the roll"
+        return "the roll is not on the roster" if self.roster else "the roll cannot be read"
+
+    def _namesakes(self, script: Script) -> list[Student]:
+        """Those whom the script's e-mail names or, failing that, its name."""
+        by_email = self.by_email.get(script.email.strip().casefold())
+        return by_email or self.by_name.get(script.name.casefold(), [])
+
+    def _someone_else(self, script: Script, student: Student) -> Student | None:
+        """A slip in one digit often gives a classmate's roll."""
+        named = self._namesakes(script)
+        return named[0] if named and student not in named else None
+
+    def _ask_who(self, script: Script, problem: str) -> Student | None:
         roll = script.roll
 
         def understand(decision: str) -> Student | str | None:
-            if decision.lower() == ACCEPT:
-                return Student(roll, script.name) if loose(roll) and roll[0] != "?" else None
-            return keyword(SKIP)(decision) or self.find(decision, script.name)
+            if decision.lower() != ACCEPT:
+                return keyword(SKIP)(decision) or self.find(decision, script.name)
+            is_legible = loose(roll) and roll[0] != "?"
+            return (
+                (self.find(roll, script.name) or Student(roll, script.name)) if is_legible else None
+            )
 
-        problem = "the roll is not on the roster" if self.roster else "the roll cannot be read"
-        if identity.is_damaged(roll):
-            problem = "a spreadsheet has damaged the roll"
         likely = "".join(
             f"{one.roll} ({one.name})? ".replace(" ()", "") for one in self._likely(script)
         )
@@ -89,7 +121,7 @@ class Register:
             roll,
             "roll",
             raw=roll,
-            problem=problem if roll else "the roll is empty",
+            problem=problem,
             readings=f"{likely}Write the right roll, accept (as typed) or skip",
             understand=understand,
         )
@@ -102,30 +134,32 @@ class Register:
     def _likely(self, script: Script) -> list[Student]:
         if len(self.unclaimed) > _MOST_SEARCHED:
             return []
-        name = identity.heading(script.name)
-        named = [one for one in self.roster.values() if name and identity.heading(one.name) == name]
         spelled = {one.roll.casefold(): one for one in self.roster.values()}
         near = get_close_matches(script.roll.casefold(), spelled, n=3, cutoff=0.65)
-        found = [
-            *self.by_email.get(script.email.casefold(), ()),
-            *named,
-            *map(spelled.__getitem__, near),
-        ]
+        found = [*self._namesakes(script), *map(spelled.__getitem__, near)]
         return list({one.roll: one for one in found}.values())[:3]
 
     def _thin_out(self, student: Student, rivals: list[Script]) -> None:
         """Drop repeats, join parts, then apply decisions and --attempt."""
         rivals.sort(key=lambda script: (script.digest, script.time))
-        if self.attempt and len({_columns(script) for script in rivals}) == 1:
-            at = chosen_attempt([script.time for script in rivals], self.attempt)
-            if at is not None and not self.review.decisions.subjects(student.roll).get("script"):
-                self._keep(rivals, [rivals[at]], f"not the {self.attempt} attempt")
+        if self.attempt and not self.review.decisions.subjects(student.roll).get("script"):
+            self._choose_attempt(student, rivals, self.attempt)
         self._keep(rivals, list({self.meaning(student, s): s for s in rivals}.values()), "a repeat")
         if joined := _joined(rivals):
             self._keep(rivals, rivals[:1], "joined to the student's other answers")
             rivals[0] = joined
         if len(rivals) > 1 and self.review.decisions.subjects(student.roll).get("script"):
             self._apply_decisions(student, rivals)
+
+    def _choose_attempt(self, student: Student, rivals: list[Script], which: str) -> None:
+        """Among scripts with the same columns: a file of written marks is no further attempt."""
+        for columns in sorted(set(map(_columns, rivals))):
+            alike = [one for one in rivals if _columns(one) == columns]
+            others = [one for one in rivals if _columns(one) != columns]
+            tries = list({(self.meaning(student, one), one.time): one for one in alike}.values())
+            at = chosen_attempt([one.time for one in tries], which)
+            if at is not None and len(tries) > 1 and _by_one_person(alike):
+                self._keep(rivals, [tries[at], *others], f"not the {which} attempt")
 
     def _keep(self, rivals: list[Script], kept: list[Script], why: str) -> None:
         self.set_aside += [(one, why) for one in rivals if not any(one is k for k in kept)]
@@ -174,24 +208,41 @@ class Register:
         ]
 
 
+def _fullest_spelling(student: Student, scripts: Sequence[Script]) -> Student:
+    """Without a roster, 007 rather than 7, whichever came first."""
+    rolls = [one.roll for one in scripts if loose(one.roll) == loose(student.roll)]
+    roll = max(rolls, key=lambda roll: (len(roll), roll), default=student.roll)
+    return Student(roll, max(one.name for one in scripts))
+
+
+def _by_one_person(scripts: Sequence[Script]) -> bool:
+    """False if the e-mails differ or, without any, the names do beyond being cut short."""
+    emails = {one.email.strip().casefold() for one in scripts if "@" in one.email}
+    names = [set(identity.heading(one.name).split()) for one in scripts]
+    return len(emails) == 1 if emails else all(name <= max(names, key=len) for name in names)
+
+
 def _columns(script: Script) -> tuple[bool, ...]:
     return tuple(answer is not None for answer in script.answers)
 
 
 def _joined(parts: Sequence[Script]) -> Script | None:
     """One script from files with different columns, such as a scan and the written marks."""
-    papers = {part.paper.strip().upper() for part in parts} - {""}
+    papers = {code_in(part.paper) for part in parts} - {""}
     columns = list(zip(*(part.answers for part in parts), strict=True))
     given = [[answer for answer in column if answer is not None] for column in columns]
     if len(parts) < 2 or len(papers) > 1 or len({_columns(part) for part in parts}) < len(parts):
         return None
     typed = [[answer for answer in column if answer.strip()] for column in given]
-    if any(len(column) > 1 for column in typed) or len({part.decimal_comma for part in parts}) > 1:
+    commas = any(part.decimal_comma for part in parts)
+    pointed = (answer or "" for part in parts if not part.decimal_comma for answer in part.answers)
+    if any(len(column) > 1 for column in typed) or (commas and any(map(_COMMA.search, pointed))):
         return None
     return max(parts, key=lambda part: sum(_columns(part)))._replace(
         answers=tuple(
             next(iter(one or other), None) for one, other in zip(typed, given, strict=True)
         ),
+        decimal_comma=commas,
         paper=min(papers, default=""),
         absent=max(part.absent for part in parts),
         fault=max(part.fault for part in parts),
