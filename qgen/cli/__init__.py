@@ -17,6 +17,7 @@ _MODULES = {
     "solve": "trees",
     "tree": "trees",
     "kinds": "starting",
+    "practice": "starting",
     "init": "starting",
     "build": "exams",
     "add": "exams",

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 workers_option = click.option(
     "--workers", type=click.IntRange(1, 61), default=cores, help="Processes to use. [every core]"
 )
-encoding_option = click.option("--encoding", help="Of a CSV file, if it is not recognised.")
+encoding_option = click.option("--encoding", help="Of the roster or the answer files, if misread.")
 
 
 def announce_build(built: "Built") -> None:

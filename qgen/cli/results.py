@@ -28,7 +28,7 @@ def _list(title: str, lines: Sequence[str]) -> None:
 
 def announce_grades(graded: "Graded") -> None:
     from qgen.grading.doubts import REVIEW
-    from qgen.workflows.grade import MARKS
+    from qgen.workflows.grade import MARKS, REPORT
 
     for line in graded.recognised:
         click.echo(f"Read {line}")
@@ -38,10 +38,14 @@ def announce_grades(graded: "Graded") -> None:
     if graded.mean is not None:
         counts += f" Mean {rounded(graded.mean)} of {rounded(graded.maximum)}."
     click.echo(counts)
+    for name, students in graded.mistakes[:1]:
+        click.echo(f"Commonest mistake: {name} ({counted(students, 'student')}).")
     _list(f"{counted(len(graded.changes), 'total')} changed since the last run:", graded.changes)
     _list(f"Graded, but worth a look in {REVIEW}:", graded.notes)
     _list("Held for your decision:", graded.doubts)
     click.echo(f"Marks: {graded.folder / MARKS}")
+    if (graded.folder / REPORT).exists():
+        click.echo(f"Open {graded.folder / REPORT}; each student's PDF is in the feedback folder.")
     if graded.held:
         click.echo(f'Fill in the "decision" column of {graded.folder / REVIEW}, then grade again.')
 

@@ -1,10 +1,13 @@
-"""qgen demo, qgen kinds, qgen init and qgen templates."""
+"""qgen demo, qgen practice, qgen kinds, qgen init and qgen templates."""
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
+from qgen.cli.console import counted, warn
+from qgen.cli.trees import conventions
 from qgen.errors import InputError
 from qgen.files import replace_file
 

@@ -19,7 +19,7 @@ from qgen.workflows import solve as solving
 Command = Callable[..., None]
 
 
-def _conventions(command: Command) -> Command:
+def conventions(command: Command) -> Command:
     for name, choices, meaning in (
         ("--cutoff", CUTOFFS, "weak prunes on equality; strict does not."),
         ("--order", ORDERS, "Search left to right, or right to left."),
@@ -76,7 +76,7 @@ def _trees_in(source: str) -> list[tuple[str, str]]:
 @click.argument("words", metavar="[TREE]", nargs=-1)
 @click.option("--leaves", metavar="3,5,2,9", help="Give only the leaves of a uniform tree.")
 @click.option("-b", "--branching", type=click.IntRange(2), default=2, help="With --leaves.")
-@_conventions
+@conventions
 @click.option("--depth", type=click.IntRange(1), help="Stop at this many plies, and evaluate.")
 @click.option("--quiescence", is_flag=True, help="Search on through noisy nodes past --depth.")
 @click.option("--reorder", is_flag=True, help="Also find the order that reads fewest leaves.")
@@ -158,7 +158,7 @@ def _draw(problem: solving.Problem, file: str, unsolved: bool) -> None:
 @click.option("--chance", is_flag=True, help="Put a level of chance nodes after each move.")
 @click.option("--players", type=int, default=0, help="Make utility vectors for so many players.")
 @_constraints
-@_conventions
+@conventions
 @click.option("--count", type=click.IntRange(1, limits.TREES), default=1, help="How many trees.")
 @click.option("--seed", help="The same seed gives the same trees.")
 def tree(count: int, **request: Any) -> None:

@@ -36,6 +36,12 @@ def estimated_minutes(exam: Exam) -> int:
     return _MINUTES_STEP * ceil(sum(slot.minutes for slot in exam.slots) / _MINUTES_STEP)
 
 
+def seat_facts(exam: Exam, paper: Paper) -> dict[str, object]:
+    roll, name, _ = paper.seat.student or ("", "", {})
+    is_set = not (exam.from_roster or roll)
+    return {"code": paper.code, "is_set": is_set, "roll": roll, "name": name}
+
+
 def paper_view(exam: Exam, paper: Paper) -> SimpleNamespace:
     questions = [
         _question_view(number, question, exam.slots[question.slot - 1])
@@ -47,12 +53,8 @@ def paper_view(exam: Exam, paper: Paper) -> SimpleNamespace:
         starts = exam.slots[members[0].slot - 1].section
         title, section = starts if starts != section else "", starts
         parts.append(SimpleNamespace(section=title, stem=members[0].stem, questions=members))
-    roll, name, _ = paper.seat.student or ("", "", {})
     return SimpleNamespace(
-        code=paper.code,
-        is_set=not (exam.from_roster or roll),
-        roll=roll,
-        name=name,
+        **seat_facts(exam, paper),
         questions=questions,
         parts=parts,
         marking=list(_marking(paper)),

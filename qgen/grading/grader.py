@@ -69,7 +69,7 @@ class Grader:
             return Result(student, paper, script)
         cells = self.marker.cells(paper, script.answers, script.decimal_comma)
         is_open = False
-        if 2 * sum(map(_IS_RIGHT, cells)) <= len(cells) and (
+        if sum(map(_IS_RIGHT, cells)) <= (1 - _MISFIT_GAIN) * len(cells) and (
             other := self._suspect(student.roll, script, paper, cells)
         ):
             if not isinstance(other, Paper):

@@ -1,13 +1,14 @@
 """The results as rows: marks.csv, the workbook's sheets, and the gradebooks' imports."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
 
 from qgen.exact import Value, rounded
 from qgen.exam import identity
 from qgen.exam.model import Student
+from qgen.grading.diagnosis import Diagnosis
 from qgen.grading.doubts import review_rows
 from qgen.grading.grader import Result, Status
 from qgen.grading.markbook import Markbook
@@ -84,6 +85,15 @@ def workbook_sheets(book: Markbook, out_of: Value | None) -> list[Sheet]:
         Sheet("Doubts", [row[:-2] for row in review_rows(book.doubts)]),
         Sheet("Rows set aside", [["roll", "file", "row", "why"], *sorted(aside)]),
     ]
+
+
+def mistake_rows(book: Markbook, diagnoses: Mapping[str, Diagnosis]) -> Iterator[Row]:
+    yield ["roll", "mistake", "name", "explains", "revealing questions", "wrong answers"]
+    for result in book.graded:
+        if found := diagnoses.get(result.student.roll):
+            shown_on = " ".join(f"Q{number}" for number in found.explained)
+            evidence = [shown_on, str(found.revealing), str(found.wrong)]
+            yield [result.student.roll, found.mistake, result.student.name, *evidence]
 
 
 def _detail(student: Student, pattern: str) -> str:

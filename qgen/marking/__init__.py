@@ -13,6 +13,7 @@ from qgen.marking.keys import (
     WrittenKey,
     number_key,
     parse_key,
+    spoken_key,
 )
 from qgen.marking.readings import Answer, Reading, State, answer_text
 from qgen.marking.schemes import PARTIAL_RULES, Scheme, gate_scheme, mark, score
@@ -39,4 +40,5 @@ __all__ = [
     "parse_key",
     "read_answer",
     "score",
+    "spoken_key",
 ]

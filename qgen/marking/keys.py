@@ -80,6 +80,11 @@ def number_key(value: Value, places: int | None = None) -> NumberKey:
     return NumberKey(((simplest(low), simplest(high)),))
 
 
+def spoken_key(key: Key) -> str:
+    """The key for a student to read: "3" where GATE writes "3 to 3"."""
+    return re.sub(r"(?<!\S)(\S+) to \1(?!\S)", r"\1", str(key)).replace(" OR ", " or ")
+
+
 def parse_key(text: str, form: Form) -> Key:
     """The key that `text` writes, for a question of this form."""
     tidy = " ".join(text.upper().replace("−", "-").split())

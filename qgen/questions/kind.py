@@ -133,6 +133,7 @@ class Kind(ABC):
     gives_away: ClassVar[frozenset[str]] = frozenset()  # kinds that may not share its figure
     varies_shape: ClassVar[bool] = False  # the shape alone fixes the answer
     states_search: ClassVar[bool] = False  # the key depends on direction and cutoff rule
+    is_plain_search: ClassVar[bool] = False  # it is answered by searching the tree as it stands
     numbers_moves: ClassVar[bool] = False
 
     def request(self, level: str, form: Form, settings: Mapping[str, Any]) -> TreeRequest | None:

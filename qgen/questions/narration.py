@@ -7,7 +7,7 @@ from qgen.questions.kind import Scene
 from qgen.search.alphabeta import alpha_beta, minimax
 from qgen.search.findings import findings
 from qgen.search.maxn import max_n, player_count
-from qgen.search.trace import Cut, Enter, Leave, Read, Trace, Update
+from qgen.search.trace import Cut, Enter, Leave, Step, Trace, Update
 from qgen.trees import Path
 
 
@@ -33,28 +33,29 @@ def cuts(scene: Scene) -> list[SimpleNamespace]:
     return [_cut(scene, cut) for cut in scene.trace.cuts]
 
 
+def fact(scene: Scene, step: Step) -> SimpleNamespace:
+    told = _cut(scene, step) if isinstance(step, Cut) else SimpleNamespace(**step._asdict())
+    told.event, told.node = type(step).__name__.lower(), _node(scene, step.path)
+    told.depth = len(step.path) + isinstance(step, Update | Cut)
+    return told
+
+
 def steps(scene: Scene, trace: Trace) -> Iterator[SimpleNamespace]:
-    """One fact for each step of a trace that has steps."""
+    """One fact for each step of a trace that has steps, with what the earlier ones add to it."""
     found = findings(trace)
     before: dict[Path, Enter | Update] = {}
     for step in trace.steps:
-        fact = _cut(scene, step) if isinstance(step, Cut) else SimpleNamespace(**step._asdict())
-        fact.event, fact.node = type(step).__name__.lower(), _node(scene, step.path)
-        fact.depth = len(step.path) + isinstance(step, Update | Cut)
-        match step:
-            case Enter():
-                before[step.path] = step
-            case Update():
-                last, node = before[step.path], trace.tree.at(step.path)
-                fact.improved = isinstance(last, Enter) or last.value != step.value
-                fact.narrowed = (last.alpha, last.beta) != (step.alpha, step.beta)
-                fact.chance = node.chances[step.position] if node.chances else None
-                before[step.path] = step
-            case Leave():
-                fact.sign = found[step.path].sign
-            case Read() | Cut():
-                pass
-        yield fact
+        told = fact(scene, step)
+        if isinstance(step, Update):
+            last, node = before[step.path], trace.tree.at(step.path)
+            told.improved = isinstance(last, Enter) or last.value != step.value
+            told.narrowed = (last.alpha, last.beta) != (step.alpha, step.beta)
+            told.chance = node.chances[step.position] if node.chances else None
+        elif isinstance(step, Leave):
+            told.sign = found[step.path].sign
+        if isinstance(step, Enter | Update):
+            before[step.path] = step
+        yield told
 
 
 def visits(scene: Scene, *, pruning: bool) -> list[SimpleNamespace]:

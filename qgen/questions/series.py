@@ -61,8 +61,9 @@ def _uses(posed: Sequence[Posed]) -> set[str]:
 
 
 class Series:
-    def __init__(self, brief: Brief, seed: str) -> None:
-        self.brief, self.seed = brief, seed
+    def __init__(self, brief: Brief, seed: str, *, is_lone: bool = False) -> None:
+        """A lone version has no others to differ from, so its pilot only proves it possible."""
+        self.brief, self.seed, self.is_lone = brief, seed, is_lone
         self.own_tree = brief.own_tree
         self.objection = ""
         rng = Random(f"{seed}/pilot")
@@ -73,13 +74,15 @@ class Series:
             self.maker = brief.maker(rng)
             pilot = self._pilot(rng)
             trials.append((self._variety(pilot), len(pilot), self.maker, pilot))
-            if trials[-1][0] >= 3:
+            if trials[-1][0] >= 3 or (is_lone and pilot):
                 break
         *_, self.maker, pilot = max(trials, key=lambda trial: trial[:2])
         if not pilot:
             raise InputError(self._failure())
         self.lanes = self._lanes(pilot)
-        self.aims = [(posed[0].content, self._aim(posed[0].scene)) for posed in pilot]
+        self.aims = [
+            (posed[0].content, self._aim(posed[0].scene)) for posed in pilot if not is_lone
+        ]
         caught = sorted(_offered(posed).mistakes_caught for posed in pilot[:_PILOT])
         self.enough_caught = caught[len(caught) * 2 // 3]
 
@@ -89,7 +92,7 @@ class Series:
             if posed := self._posed(rng, attempt, None, frozenset()):
                 pilot.append(posed)
                 enough = _PILOT if self._variety(pilot) >= _MOST_LANES else _LONG_PILOT
-                if len(pilot) >= enough:
+                if len(pilot) >= enough or self.is_lone:
                     break
         return pilot
 

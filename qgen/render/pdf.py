@@ -13,6 +13,7 @@ from qgen.figures.shapes import Circle, Drawing, Outline, Pen, Picture, Placed, 
 from qgen.fonts import SERIF, Typefaces
 
 rl_config.useA85 = 0  # binary streams take half the time
+rl_config.ttfAsciiReadable = 0  # embed only the letters that are used
 
 _ARC = 0.5523  # the control point of a Bézier quarter circle
 

@@ -106,7 +106,12 @@ class Wording:
             optimized=False,  # compiles faster, and there is little to fold
         )
         self.environment.filters.update(
-            number=_number, mark=_mark, lines=markup.lines, powers=markup.powers, series=_series
+            number=_number,
+            mark=_mark,
+            rounded=_rounded,
+            lines=markup.lines,
+            powers=markup.powers,
+            series=_series,
         )
         for name in self.shipped:
             if "/" not in name:
@@ -181,6 +186,10 @@ def _number(value: int | Fraction | float | str) -> Markup:
 def _mark(value: int | Fraction) -> str:
     """Marks as the paper states them: 2, 0.5 or 1/3."""
     return rounded(value) if 100 % value.denominator == 0 else str(value)
+
+
+def _rounded(value: int | Fraction) -> str:
+    return rounded(value).replace("-", "−")
 
 
 def _series(items: Iterable[object], last: str = "and") -> Markup:

@@ -27,7 +27,8 @@ FileName = str | PathLike[str]
 RESULTS, MARKS = "results", "marks.csv"
 WORKBOOK, STATEMENT = "marks.xlsx", "marks-statement.pdf"
 MOODLE, CANVAS = "gradebook-moodle.csv", "gradebook-canvas.csv"
-_STALE = (WORKBOOK, STATEMENT, MOODLE, CANVAS)
+MISTAKES, REPORT = "mistakes.csv", "report.html"
+_STALE = (WORKBOOK, STATEMENT, MOODLE, CANVAS, MISTAKES, REPORT, "feedback/*.pdf")
 
 
 class Graded(NamedTuple):
@@ -42,6 +43,7 @@ class Graded(NamedTuple):
     notes: list[str]  # on students who were graded all the same
     changes: list[str]  # of totals, since the last run
     notices: list[str]
+    mistakes: list[tuple[str, int]]  # each with its number of students, commonest first
 
 
 def grade(
@@ -76,12 +78,12 @@ def grade(
     for path in {path.resolve(): path for path in paths}.values():
         _refuse_to_overwrite(path, results)
         intake.read(path)
-    students, notices = read_roster(Path(roster), encoding) if roster else ([], [])
+    students, notices = read_roster(Path(roster)) if roster else ([], [])
     amended, decisions = Amended(exam, load_amendments(home)), Decisions(home)
     decisions.take_from(results / REVIEW)
     book = mark_class(exam, intake, students, amended, decisions, attempt)
     decisions.save()
-    changes = _changes(book, results / MARKS)
+    changes, mistakes = _changes(book, results / MARKS), list[tuple[str, int]]()
     notices += [*intake.notices, *decisions.lapsed, *_set_aside(book)]
     with staged(results, _STALE, last=MARKS) as stage:
         stage.write(MARKS, csv_bytes(tables.marks_rows(book, scale)))
@@ -90,8 +92,9 @@ def grade(
         if not marks_only:
             from qgen.workflows.reports import write_reports
 
-            notices += write_reports(book, home, stage, scale, workers, progress)
-    return _summary(book, results, intake.recognised, changes, notices)
+            mistakes, said = write_reports(book, home, stage, scale, workers, progress)
+            notices += said
+    return _summary(book, results, intake.recognised, changes, notices)._replace(mistakes=mistakes)
 
 
 def _refuse_to_overwrite(path: Path, results: Path) -> None:
@@ -144,4 +147,5 @@ def _summary(
         listed(Standing.NOTE),
         changes,
         notices,
+        [],
     )

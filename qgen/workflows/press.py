@@ -11,6 +11,7 @@ from typing import NamedTuple
 from qgen.exam.composer import Composer
 from qgen.exam.model import Exam, Paper, Seat
 from qgen.exam.record import RECORD, record_parts
+from qgen.exam.views import seat_facts
 from qgen.render.merge import merge_pdfs
 from qgen.render.pdf import Chapter
 from qgen.workflows.documents import Printer
@@ -35,6 +36,7 @@ class _Chunk(NamedTuple):
     assets: Path
     stage: Stage
     number: int
+    is_one_of_several: bool
 
 
 class _Printed(NamedTuple):
@@ -88,6 +90,10 @@ def _print_chunk(chunk: _Chunk) -> _Printed:
             stage.write(f"print/students/{name}.pdf", printer.pdf([chapter]))
         if student and paper.seat.late:
             stage.write(late_file(student.roll), printer.pdf([chapter]))
+    first = chunk.number * _CHUNK + 1
+    bundle = (first, first + len(done.papers) - 1) if chunk.is_one_of_several else None
+    keys = printer.pages("key", printer.keyed(done.papers), bundle)
+    write(KEY, [Chapter(chapters[0].title, keys)])
     if exam.solutions:
         write(SOLUTIONS, map(printer.solutions, done.papers))
     return done
@@ -103,7 +109,10 @@ def press(
 ) -> tuple[Exam, list[str]]:
     bare = exam._replace(papers=())
     starts = range(0, len(papers), _CHUNK)
-    chunks = [_Chunk(bare, papers[at : at + _CHUNK], assets, stage, at // _CHUNK) for at in starts]
+    chunks = [
+        _Chunk(bare, papers[at : at + _CHUNK], assets, stage, at // _CHUNK, len(starts) > 1)
+        for at in starts
+    ]
     done = _Printed([], {}, [])
     with pool(min(workers, len(chunks))) as run:
         for printed in run(_print_chunk, chunks):
@@ -124,13 +133,12 @@ def press(
 
 
 def _write_for_teacher(exam: Exam, printer: Printer, pages: list[int], stage: Stage) -> list[str]:
-    keyed = printer.keyed(exam.papers)
-    stage.write(KEY, printer.document("key", keyed))
-    step = 1 if len(keyed) <= _MOST_MODERATED else len(keyed) // _SAMPLE + 1
-    stage.write(MODERATION, printer.document("moderator", keyed[::step], len(keyed)))
+    count = len(exam.papers)
+    sample = exam.papers if count <= _MOST_MODERATED else exam.papers[:: count // _SAMPLE + 1]
+    stage.write(MODERATION, printer.document("moderator", printer.keyed(sample), count))
     rows = [
-        SimpleNamespace(**vars(view), first_page=end - length + 1, last_page=end)
-        for view, length, end in zip(keyed, pages, accumulate(pages), strict=True)
+        SimpleNamespace(**seat_facts(exam, paper), first_page=end - length + 1, last_page=end)
+        for paper, length, end in zip(exam.papers, pages, accumulate(pages), strict=True)
     ]
     stage.write(HAND_OUT, printer.document("handout", rows))
     stage.write("teacher/key.csv", key_csv(exam))

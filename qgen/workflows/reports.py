@@ -7,10 +7,13 @@ from types import SimpleNamespace
 from qgen.exact import Value
 from qgen.exam import assets
 from qgen.grading import result_tables as tables
+from qgen.grading.class_report import class_report
+from qgen.grading.diagnosis import attempts, diagnose, ranked
 from qgen.grading.markbook import Markbook
 from qgen.tables import csv_bytes, workbook_bytes
 from qgen.workflows.documents import Printer
-from qgen.workflows.grade import CANVAS, MOODLE, STATEMENT, WORKBOOK
+from qgen.workflows.feedback import write_feedback
+from qgen.workflows.grade import CANVAS, MISTAKES, MOODLE, REPORT, STATEMENT, WORKBOOK
 from qgen.workflows.staging import Stage
 from qgen.workflows.workers import Progress
 
@@ -22,15 +25,23 @@ def write_reports(
     out_of: Value | None,
     workers: int,
     progress: Progress | None,
-) -> list[str]:
+) -> tuple[list[tuple[str, int]], list[str]]:
+    """Returns the mistakes found, commonest first, and notices."""
     printer = Printer(book.exam, home / assets.FOLDER)
     stage.write(WORKBOOK, workbook_bytes(tables.workbook_sheets(book, out_of)))
     stage.write(MOODLE, csv_bytes(tables.moodle_rows(book, out_of), bom=False))
     stage.write(CANVAS, csv_bytes(tables.canvas_rows(book, out_of), bom=False))
     stage.write(STATEMENT, printer.document("statement", _statement(book, out_of)))
+    found = {one.student.roll: diagnose(attempts(one, book.marker.amended)) for one in book.graded}
+    diagnoses = {roll: diagnosis for roll, diagnosis in found.items() if diagnosis}
+    stage.write(MISTAKES, csv_bytes(tables.mistake_rows(book, diagnoses)))
+    page = printer.wording.say("report", "document", printer.view, class_report(book, diagnoses))
+    stage.write(REPORT, page.encode())
+    write_feedback(book, diagnoses, home / assets.FOLDER, stage, workers, progress)
+    notices = []
     if below := sum(result.units < 0 for result in book.graded):
-        return [f"Moodle refuses a negative grade, so {MOODLE} has 0 for {below} of the totals."]
-    return []
+        notices.append(f"Moodle refuses a negative grade, so {MOODLE} has 0 in {below} rows.")
+    return ranked(diagnoses.values()), notices
 
 
 def _statement(book: Markbook, out_of: Value | None) -> SimpleNamespace:

@@ -23,15 +23,15 @@ class Usage(NamedTuple):
 
 class Row(NamedTuple):
     name: str
-    usage: Usage
+    usage: Usage | None  # None for a figure that is not about speed
     target: str = ""
     met: bool | None = None  # None for a figure that has no target
 
     def __str__(self):
-        wall, cpu, memory = self.usage
+        wall, cpu, memory = self.usage or (None, None, None)
         cells = (
             self.name,
-            _duration(wall),
+            "" if wall is None else _duration(wall),
             "" if cpu is None else _duration(cpu),
             "" if memory is None else f"{memory:,.0f} MB",
             self.target,

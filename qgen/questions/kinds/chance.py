@@ -58,6 +58,7 @@ class ExpectedValue(ChanceKind):
     """Easy has one choice and one chance event; medium adds a reply; hard a second chance event."""
 
     name = "expected-value"
+    is_plain_search = True
     summary = "the expectiminimax value of the root"
     minutes = (1.5, 2.5, 4)
     gives_away = frozenset({"root-value"})

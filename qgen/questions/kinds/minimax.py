@@ -43,6 +43,7 @@ class RootValue(Kind):
     """Easy backs up two plies; medium three; hard a ragged tree of up to four."""
 
     name = "root-value"
+    is_plain_search = True
     summary = "the minimax value of the root"
     topic = "minimax"
     forms = (Form.NAT, Form.MCQ)
@@ -68,6 +69,7 @@ class BestMove(Kind):
     """Easy compares moves two plies deep; medium three; hard lines of unequal length."""
 
     name = "best-move"
+    is_plain_search = True
     summary = "the best move at the root"
     topic = "minimax"
     forms = (Form.NAT, Form.MCQ)
@@ -111,6 +113,7 @@ class NodeValue(Kind):
     """Easy asks at a node two plies above its leaves; medium at a wider one; hard at four plies."""
 
     name = "node-value"
+    is_plain_search = True
     summary = "the minimax value of a named node"
     topic = "minimax"
     forms = (Form.NAT, Form.MCQ)
@@ -161,6 +164,7 @@ class BestLine(Kind):
     """Easy follows best play for two plies; medium for three; hard through a ragged tree."""
 
     name = "best-line"
+    is_plain_search = True
     summary = "the leaf that best play reaches"
     topic = "minimax"
     forms = (Form.NAT, Form.MCQ)

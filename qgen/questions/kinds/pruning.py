@@ -28,6 +28,7 @@ class PruningKind(Kind):
     trees = (shaped(3, 2), shaped(3, 3), four_plies("deep-cutoff"))
     accepts = frozenset({"chance"})
     states_search = True
+    is_plain_search = True
 
 
 class _Count(PruningKind):
