@@ -11,8 +11,8 @@ from qgen.figures.shapes import Drawing, Placed
 from qgen.questions.registry import all_kinds
 from qgen.render.blocks import stack
 from qgen.render.pictures import png_bytes
+from qgen.render.printer import Printer
 from qgen.wording.markup import parse
-from qgen.workflows.documents import Printer
 
 DOCS = Path(__file__).parent
 WIDTH, BORDER = 495, 10

@@ -9,7 +9,7 @@ import click
 import qgen
 from qgen.cli.console import prepare_streams
 from qgen.errors import QgenError
-from qgen.workflows.workers import collect_seldom
+from qgen.workers import collect_seldom
 
 # In the order of the work. A module is imported only when one of its commands is wanted.
 _MODULES = {

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from qgen.cli.console import counted, progress_bar, warn
-from qgen.workflows.workers import cores
+from qgen.workers import cores
 
 if TYPE_CHECKING:
     from qgen.workflows.build import Built

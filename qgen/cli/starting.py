@@ -102,3 +102,53 @@ def templates(names: tuple[str, ...], out: Path) -> None:
     click.echo(
         f'To use your changes, put this at the top of the spec: templates = "{out.as_posix()}"'
     )
+
+
+@click.command()
+@click.option("-o", "--out", type=Path, metavar="DIR", help="[practice, then practice-2...]")
+@click.option("-n", "--count", "number", type=click.IntRange(1), help="How many questions. [10]")
+@click.option("--kind", "kinds", multiple=True, help='As "qgen kinds" lists them; may be repeated.')
+@click.option("--topic", "topics", multiple=True, help="Likewise, a whole topic.")
+@click.option("--type", "form", type=click.Choice(["NAT", "MCQ", "MSQ", "WRITTEN"], False))
+@click.option("--level", type=click.Choice(["easy", "medium", "hard"], False), help="[rising]")
+@click.option("--mistake", help="Pick trees that expose it, such as no-deep-cutoffs.")
+@click.option("--tree", help="Ask about this tree, from your own book.")
+@conventions
+@click.option("--spec", type=Path, metavar="FILE", help="Take the questions from a spec.")
+@click.option("--seed", help="The same seed gives the same set.")
+@click.option("--avoid", type=Path, multiple=True, metavar="DIR", help="Repeat nothing from DIR.")
+@click.option("--force", is_flag=True, help="Replace the set in DIR.")
+def practice(
+    out: Path | None,
+    spec: Path | None,
+    seed: str | None,
+    avoid: tuple[Path, ...],
+    force: bool,
+    order: str,
+    cutoff: str,
+    **wanted: Any,
+) -> None:
+    """Make a practice set, on paper and as a web page.
+
+    \b
+    Examples:
+      qgen practice
+      qgen practice -n 20 --topic alpha-beta --level hard
+      qgen practice --tree "[[3,12,8],[2,4,6],[14,5,2]]"
+    """
+    from qgen.exam.practice_plan import Wishes
+    from qgen.search.rules import Rules
+    from qgen.workflows.practice import PAGE, QUESTIONS, SOLUTIONS, practise
+
+    wishes = Wishes(rules=Rules(order, cutoff), **wanted)
+    if spec and wishes != Wishes():
+        raise click.UsageError("A spec chooses the questions itself. Leave out the other choices.")
+    made = practise(wishes, out, spec=spec, seed=seed, avoid=avoid, force=force)
+    warn(made.notices)
+    click.echo(
+        f"Made {counted(made.questions, 'question')} (about {made.minutes} minutes of work). "
+        f"Seed: {made.seed}\n"
+        f"  In a browser:  {made.folder / PAGE}\n"
+        f"  On paper:      {made.folder / QUESTIONS}\n"
+        f"  Solutions:     {made.folder / SOLUTIONS}"
+    )

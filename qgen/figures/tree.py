@@ -12,19 +12,19 @@ from qgen.figures.tree_layout import DENSITIES, Density, own_label, room_for, te
 from qgen.figures.tree_parts import BEST, EDGE, UNREACHED, Labels, TreeParts
 from qgen.trees import Node, Path, with_leaves
 
-__all__ = ["Labels", "draw_tree", "fitted"]
+__all__ = ["Labels", "draw_parts", "draw_tree"]
 
 _BARE = Annotations()
 _parts = lru_cache(maxsize=512)(TreeParts)
 
 
-class Fitted(NamedTuple):
+class _Fitted(NamedTuple):
     parts: TreeParts
     indent: float  # for the level labels; 0 if there is no room for them
     payoffs: list[list[str]]  # the lines in each leaf's box
 
 
-def fitted(tree: Node, width: float, labels: Labels, notes: Annotations = _BARE) -> Fitted:
+def _fitted(tree: Node, width: float, labels: Labels, notes: Annotations = _BARE) -> _Fitted:
     """The roomiest layout that is at most `width` wide."""
     leaves = tree.leaves()
     shape, players = with_leaves(tree, repeat(0)), len(leaves[0].vector)
@@ -39,11 +39,11 @@ def fitted(tree: Node, width: float, labels: Labels, notes: Annotations = _BARE)
         if box[0] * len(leaves) > width:
             continue
         parts = _parts(shape, players, labels, chances, density, box, room_for(notes, density))
-        indent = max(text_width(label.text, label.size) + 8 for label in parts.margin)
+        indent = _indent(parts)
         if indent + parts.layout.width <= width:
-            return Fitted(parts, indent, payoffs)
+            return _Fitted(parts, indent, payoffs)
         if density is DENSITIES[-1] and parts.layout.width <= width:
-            return Fitted(parts, 0, payoffs)  # the shapes say as much, and the wording explains
+            return _Fitted(parts, 0, payoffs)  # the shapes say as much, and the wording explains
     raise TooWideError
 
 
@@ -56,7 +56,24 @@ def _box(payoffs: list[list[str]], density: Density) -> tuple[float, float]:
 
 
 def draw_tree(tree: Node, width: float, labels: Labels, notes: Annotations = _BARE) -> Drawing:
-    parts, indent, payoffs = fitted(tree, width, labels, notes)
+    return _drawn(_fitted(tree, width, labels, notes), notes)
+
+
+def draw_parts(
+    tree: Node, labels: Labels, density: Density, room: float
+) -> tuple[Drawing, TreeParts]:
+    """A bare figure with `room` beside each node, and its parts, for a caller that adds to it."""
+    payoffs = [[payoff_text(leaf)] for leaf in tree.leaves()]
+    parts = TreeParts(tree, 0, labels, (), density, _box(payoffs, density), room)
+    return _drawn(_Fitted(parts, _indent(parts), payoffs), _BARE), parts
+
+
+def _indent(parts: TreeParts) -> float:
+    return max(text_width(label.text, label.size) + 8 for label in parts.margin)
+
+
+def _drawn(fitted: _Fitted, notes: Annotations) -> Drawing:
+    parts, indent, payoffs = fitted
     unreached: set[Path] = set()
     for path in parts.nodes if notes.cut_branches else ():
         if path in notes.cut_branches or path[:-1] in unreached:

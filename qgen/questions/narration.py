@@ -11,7 +11,7 @@ from qgen.search.trace import Cut, Enter, Leave, Step, Trace, Update
 from qgen.trees import Path
 
 
-def _node(scene: Scene, path: Path) -> SimpleNamespace:
+def node_facts(scene: Scene, path: Path) -> SimpleNamespace:
     """An inner node has a `name`; a leaf has a `number`, and perhaps a name too."""
     node = scene.tree.at(path)
     return SimpleNamespace(
@@ -23,9 +23,9 @@ def _node(scene: Scene, path: Path) -> SimpleNamespace:
 
 
 def _cut(scene: Scene, cut: Cut) -> SimpleNamespace:
-    skipped = [_node(scene, (*cut.path, position)) for position in sorted(cut.skipped)]
+    skipped = [node_facts(scene, (*cut.path, position)) for position in sorted(cut.skipped)]
     return SimpleNamespace(
-        node=_node(scene, cut.path), value=cut.value, bound=cut.bound, skipped=skipped
+        node=node_facts(scene, cut.path), value=cut.value, bound=cut.bound, skipped=skipped
     )
 
 
@@ -35,7 +35,7 @@ def cuts(scene: Scene) -> list[SimpleNamespace]:
 
 def fact(scene: Scene, step: Step) -> SimpleNamespace:
     told = _cut(scene, step) if isinstance(step, Cut) else SimpleNamespace(**step._asdict())
-    told.event, told.node = type(step).__name__.lower(), _node(scene, step.path)
+    told.event, told.node = type(step).__name__.lower(), node_facts(scene, step.path)
     told.depth = len(step.path) + isinstance(step, Update | Cut)
     return told
 
@@ -68,7 +68,7 @@ def visits(scene: Scene, *, pruning: bool) -> list[SimpleNamespace]:
             updates.setdefault(step.path, []).append(step)
     return [
         SimpleNamespace(
-            node=_node(scene, path),
+            node=node_facts(scene, path),
             depth=len(path),
             returned=[update.returned for update in updates[path]],
             chances=[chances[update.position] for update in updates[path] if chances],
@@ -87,7 +87,7 @@ def choices(scene: Scene) -> list[SimpleNamespace]:
     backup, players = max_n(scene.tree, scene.rules), player_count(scene.tree)
     return [
         SimpleNamespace(
-            node=_node(scene, path),
+            node=node_facts(scene, path),
             player=len(path) % players + 1,
             offered=[backup.vectors[*path, at] for at in range(len(scene.tree.at(path).children))],
             taken=backup.vectors[path],

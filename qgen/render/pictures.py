@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import hypot
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -11,7 +11,18 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from PIL import Image, ImageDraw, ImageFont
 
 from qgen.errors import InputError
-from qgen.figures.shapes import PAPER, Circle, Drawing, Outline, Pen, Picture, Placed, Point, Text
+from qgen.figures.shapes import (
+    INK,
+    PAPER,
+    Circle,
+    Drawing,
+    Outline,
+    Pen,
+    Picture,
+    Placed,
+    Point,
+    Text,
+)
 from qgen.fonts import BOLD, ITALIC, SANS, SANS_BOLD, Typefaces
 
 _DASH, _DASH_GAP = 2, 1.6
@@ -40,27 +51,43 @@ def svg_text(drawing: Drawing, description: str, faces: Typefaces) -> str:
         {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}", "role": "img"},
         width=f"{width}pt",
         height=f"{height}pt",
-        style=f"font-family:{_SANS_FAMILY};stroke-linejoin:round",
+        style=f"font-family:{_SANS_FAMILY};stroke-linejoin:round;text-anchor:middle",
     )
     SubElement(svg, "title").text = description
     SubElement(svg, "rect", width=width, height=height, fill=PAPER)
-    for shape in flattened(drawing):
-        if isinstance(shape, Text):
-            # Centred, so that a label stays in its box whichever font the viewer has.
-            middle = shape.x + faces.width(shape.text, shape.style, shape.size) / 2
-            look = {"font-size": f"{shape.size:g}", "text-anchor": "middle", "fill": shape.colour}
-            look |= {"font-weight": "bold"} if shape.style in (BOLD, SANS_BOLD) else {}
-            look |= {"font-style": "italic"} if shape.style == ITALIC else {}
-            look |= {} if shape.style in (SANS, SANS_BOLD) else {"font-family": "serif"}
-            SubElement(svg, "text", look, x=f"{middle:.1f}", y=f"{shape.y:.1f}").text = shape.text
-        elif isinstance(shape, Outline):
-            points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)
-            tag = "polygon" if shape.fill else "polyline"
-            SubElement(svg, tag, _stroke(shape.pen), points=points, fill=shape.fill or "none")
-        elif isinstance(shape, Circle):
-            place = {"cx": f"{shape.x:.1f}", "cy": f"{shape.y:.1f}", "r": f"{shape.radius:.1f}"}
-            SubElement(svg, "circle", place | _stroke(shape.pen), fill=shape.fill)
+    # Shapes that look alike and follow one another share a group, which halves the size.
+    for look, alike in groupby(flattened(drawing), key=_look):
+        group = SubElement(svg, "g", look)
+        for shape in alike:
+            if isinstance(shape, Text):
+                # Centred, so that a label stays in its box whichever font the viewer has.
+                x = shape.x + faces.width(shape.text, shape.style, shape.size) / 2
+                SubElement(group, "text", x=_short(x), y=_short(shape.y)).text = shape.text
+            elif isinstance(shape, Outline):
+                points = " ".join(f"{_short(x)},{_short(y)}" for x, y in shape.points)
+                SubElement(group, "path", d=f"M{points}{'z' * bool(shape.fill)}")
+            elif isinstance(shape, Circle):
+                SubElement(
+                    group, "circle", cx=_short(shape.x), cy=_short(shape.y), r=_short(shape.radius)
+                )
     return tostring(svg, encoding="unicode")
+
+
+def _short(length: float) -> str:
+    return f"{length:.1f}".removesuffix(".0")
+
+
+def _look(shape: Text | Outline | Circle | Picture) -> dict[str, str]:
+    if isinstance(shape, Picture):
+        return {}
+    if not isinstance(shape, Text):
+        return {"fill": shape.fill or "none", **_stroke(shape.pen)}
+    look = {"font-size": f"{shape.size:g}"} | (
+        {} if shape.colour == INK else {"fill": shape.colour}
+    )
+    look |= {"font-weight": "bold"} if shape.style in (BOLD, SANS_BOLD) else {}
+    look |= {"font-style": "italic"} if shape.style == ITALIC else {}
+    return look | ({} if shape.style in (SANS, SANS_BOLD) else {"font-family": "serif"})
 
 
 def _stroke(pen: Pen | None) -> dict[str, str]:

@@ -18,10 +18,10 @@ from qgen.exam.spec import units_of
 from qgen.exam.spec_reader import read_spec
 from qgen.exam.views import estimated_minutes
 from qgen.questions.registry import kind_named
+from qgen.workers import Progress
 from qgen.workflows.cautions import cautions
 from qgen.workflows.press import PAPERS, STALE, press
 from qgen.workflows.staging import staged
-from qgen.workflows.workers import Progress
 
 FileName = str | PathLike[str]
 

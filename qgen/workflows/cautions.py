@@ -10,7 +10,7 @@ from qgen.fonts import is_right_to_left
 from qgen.questions.question import Question
 from qgen.questions.registry import kind_named
 from qgen.questions.words import wording_under
-from qgen.workflows.documents import Printer
+from qgen.render.printer import Printer
 
 
 def cautions(exam: Exam, assets: Path, earlier: Exam | None) -> list[str]:

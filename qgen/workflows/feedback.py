@@ -12,10 +12,10 @@ from qgen.grading.markbook import Markbook
 from qgen.marking import State, answer_text, spoken_key
 from qgen.questions.divergence import first_divergence
 from qgen.questions.words import explained
-from qgen.workflows.documents import Printer
+from qgen.render.printer import Printer
+from qgen.workers import Progress, pool
 from qgen.workflows.press import safe_name
 from qgen.workflows.staging import Stage
-from qgen.workflows.workers import Progress, pool
 
 FEEDBACK = "feedback"
 _CHUNK = 40

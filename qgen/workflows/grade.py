@@ -20,8 +20,8 @@ from qgen.grading.markbook import Markbook, mark_class
 from qgen.grading.snapshot import SNAPSHOT, snapshot_lines
 from qgen.tables import csv_bytes, read_tables, restore_text
 from qgen.trees import parse_number
+from qgen.workers import Progress
 from qgen.workflows.staging import staged
-from qgen.workflows.workers import Progress
 
 FileName = str | PathLike[str]
 RESULTS, MARKS = "results", "marks.csv"

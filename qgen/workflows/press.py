@@ -14,10 +14,10 @@ from qgen.exam.record import RECORD, record_parts
 from qgen.exam.views import seat_facts
 from qgen.render.merge import merge_pdfs
 from qgen.render.pdf import Chapter
-from qgen.workflows.documents import Printer
+from qgen.render.printer import Printer
+from qgen.workers import Progress, pool
 from qgen.workflows.key_tables import entry_workbook, has_entries, key_csv
 from qgen.workflows.staging import Stage
-from qgen.workflows.workers import Progress, pool
 
 PAPERS, KEY, SOLUTIONS = "print/papers.pdf", "teacher/key.pdf", "teacher/solutions.pdf"
 MODERATION, HAND_OUT = "teacher/moderator.pdf", "teacher/hand-out.pdf"

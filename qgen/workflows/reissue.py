@@ -15,12 +15,12 @@ from qgen.exam.spec_keys import PAGE_KEYS
 from qgen.exam.spec_reader import read_spec
 from qgen.files import replace_file
 from qgen.grading.papers import Papers
+from qgen.render.printer import Printer
+from qgen.workers import Progress
 from qgen.workflows.build import check_size
 from qgen.workflows.cautions import printing_cautions
-from qgen.workflows.documents import Printer
 from qgen.workflows.press import PAPERS, STALE, late_file, press
 from qgen.workflows.staging import staged
-from qgen.workflows.workers import Progress
 
 REPRINT = "print/reprint.pdf"
 

@@ -10,12 +10,12 @@ from qgen.grading import result_tables as tables
 from qgen.grading.class_report import class_report
 from qgen.grading.diagnosis import attempts, diagnose, ranked
 from qgen.grading.markbook import Markbook
+from qgen.render.printer import Printer
 from qgen.tables import csv_bytes, workbook_bytes
-from qgen.workflows.documents import Printer
+from qgen.workers import Progress
 from qgen.workflows.feedback import write_feedback
 from qgen.workflows.grade import CANVAS, MISTAKES, MOODLE, REPORT, STATEMENT, WORKBOOK
 from qgen.workflows.staging import Stage
-from qgen.workflows.workers import Progress
 
 
 def write_reports(

@@ -30,7 +30,7 @@ def bare_reportlab(papers):
     from qgen.exam.record import load_exam
     from qgen.figures.shapes import Outline, Text
     from qgen.render.pictures import flattened
-    from qgen.workflows.documents import Printer
+    from qgen.render.printer import Printer
 
     exam = load_exam(Path("exam"))
     printer = Printer(exam, Path())

@@ -1,0 +1,103 @@
+"""practice.html: the questions, their solutions, and every mark that an answer can earn."""
+
+import json
+from base64 import b64encode
+from itertools import combinations
+from mimetypes import guess_type
+from types import SimpleNamespace
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from markupsafe import Markup
+
+from qgen.exact import Value
+from qgen.exam.model import Exam
+from qgen.figures.shapes import Picture
+from qgen.grading.amendments import Amended
+from qgen.grading.cells import Marker
+from qgen.marking import LETTERS, Form, NumberKey, parse_key, score, spoken_key
+from qgen.questions.divergence import first_divergence
+from qgen.questions.question import Question
+from qgen.questions.registry import kind_named
+from qgen.render.descriptions import describe
+from qgen.render.figures import figure
+from qgen.render.html import to_html
+from qgen.render.pictures import svg_text
+from qgen.render.printer import Printer
+from qgen.wording.templates import shipped_folder
+from qgen.workflows.replay import replay
+
+_FIGURE_WIDTH = 760  # points: wider than a page, since the screen can scroll
+
+
+def practice_page(exam: Exam, printer: Printer, sheet: SimpleNamespace) -> bytes:
+    """`sheet` is the paper's view, with its solutions."""
+    scale = Marker(exam, Amended(exam, [])).scale
+
+    def embed(element: Element) -> Markup:
+        drawing = figure(element, _FIGURE_WIDTH, printer.typesetter.assets)
+        words, first = describe(element, printer.wording), drawing.shapes[0]
+        if isinstance(first, Picture):
+            data = b64encode(first.path.read_bytes()).decode()
+            source = f"data:{guess_type(first.path.name)[0]};base64,{data}"
+            return Markup('<p><img src="{}" alt="{}"></p>').format(source, words)
+        picture = Markup(svg_text(drawing, words, printer.faces))
+        return Markup('<div class="figure scroll" tabindex="0">{}</div>').format(picture)
+
+    views, data = [], []
+    for view, question in zip(sheet.questions, exam.papers[0].questions, strict=True):
+        kind, board, search = kind_named(question.kind), Markup(), None
+        if kind.is_plain_search:
+            pruning = kind.states_search
+            board, search = replay(
+                question.scene(), printer.wording, printer.faces, pruning=pruning
+            )
+        reasons = printer.wording.say("solutions", "reasons", view)
+        shown = {
+            "asked": to_html(view.stem + view.text, embed),
+            "working": to_html(view.working + reasons, embed),
+            "key": spoken_key(parse_key(question.key, question.form)),
+            "board": board,
+            "is_pruning": kind.states_search,
+            "hints": [
+                SimpleNamespace(name=name, divergence=first_divergence(question, name))
+                for name in question.mistakes
+            ],
+        }
+        views.append(SimpleNamespace(**vars(view) | shown))
+        data.append(
+            {"kind": kind.name, "topic": kind.topic, "search": search, **_marking(question, scale)}
+        )
+    facts = {"id": exam.id, "scale": scale, "floor": exam.has_floor, "questions": data}
+    # No "<" may appear, so that no text can close the script element.
+    text = json.dumps(facts, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    files = {name: Markup(_shipped(f"practice.{name}")) for name in ("css", "js")}
+    page = SimpleNamespace(data=Markup(text), **files, search_js=Markup(_shipped("search.js")))
+    return printer.wording.say("practice", "document", printer.view, views, page).encode()
+
+
+def _shipped(name: str) -> str:
+    return (shipped_folder() / "web" / name).read_text(encoding="utf-8")
+
+
+def _marking(question: Question, scale: int) -> dict[str, Any]:
+    """Marks are whole numbers of 1/scale, so that the page adds them exactly."""
+    form, scheme = question.form, question.scheme
+    key, facts = parse_key(question.key, form), {"type": form, "full": int(scheme.marks * scale)}
+
+    def ranges(text: str, slack: Value = 0) -> list[list[str]]:
+        parsed = parse_key(text, form)
+        ends = parsed.ranges if isinstance(parsed, NumberKey) else ()
+        return [[str(low - slack), str(high + slack)] for low, high in ends]
+
+    if form == Form.NAT:
+        return facts | {
+            "right": ranges(question.key, scheme.tolerance),
+            "wrong": int(-scheme.marks * scheme.penalty * scale),
+            "mistakes": {name: ranges(text) for name, text in question.mistakes.items()},
+        }
+    letters = LETTERS[: len(question.options)]
+    sizes = range(1, (len(letters) if form == Form.MSQ else 1) + 1)
+    ticks = (ticked for size in sizes for ticked in combinations(letters, size))
+    earned = {";".join(one): int(score(frozenset(one), key, scheme, form) * scale) for one in ticks}
+    return facts | {"earned": earned, "mistakes": question.mistakes}
