@@ -1,0 +1,195 @@
+"""Every version of every question as HTML that stands alone, for Moodle and Canvas."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from hashlib import sha256
+from pathlib import Path
+from types import SimpleNamespace
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from markupsafe import Markup
+
+from qgen.exact import rounded
+from qgen.exam.model import Exam, Paper
+from qgen.exam.spec import Slot
+from qgen.export import Options
+from qgen.export.quiz_marking import Site, Style, possible_answers
+from qgen.figures.shapes import Drawing, Picture, TooWideError
+from qgen.marking import Form, parse_key, spoken_key
+from qgen.questions.question import Question
+from qgen.render.descriptions import describe
+from qgen.render.figures import figure
+from qgen.render.html import to_html
+from qgen.render.pictures import png_bytes
+from qgen.render.printer import Printer
+from qgen.wording.markup import NOT_XML
+from qgen.workers import pool
+
+_WIDTHS = (520, 780, 1600)  # points: the first suits a quiz page, and the others shrink to it
+_PIXELS_PER_POINT = 2
+_SCREEN_PIXELS_PER_POINT = 4 / 3
+_ITEMS_PER_TASK = 50
+_IMAGE = Markup('<p><img src="{}" alt="{}" width="{}" style="max-width:100%;height:auto"></p>')
+
+
+class Html(NamedTuple):
+    text: str
+    files: dict[str, bytes]  # the images that it shows, by name
+
+
+class Choice(NamedTuple):
+    letters: frozenset[str]
+    label: Html
+    feedback: Html
+
+
+class Item(NamedTuple):
+    question: Question
+    style: Style
+    asked: Html
+    solution: Html
+    choices: list[Choice]
+    mistakes: dict[str, Html]  # feedback, by the wrong key
+
+
+class Group(NamedTuple):
+    """One question of the spec, from which a quiz draws one item."""
+
+    slot: Slot
+    items: list[Item]
+
+    @property
+    def title(self) -> str:
+        marks = self.slot.scheme.marks
+        unit = "mark" if marks == 1 else "marks"
+        return f"Q{self.slot.number:02} {self.slot.kind} ({rounded(marks, 7)} {unit})"
+
+    def titled(self) -> list[tuple[str, Item]]:
+        digits = len(str(len(self.items)))
+        return [
+            (f"Q{self.slot.number:02} version {number:0{digits}}", item)
+            for number, item in enumerate(self.items, start=1)
+        ]
+
+
+def groups(printer: Printer, site: Site, image_folder: str, options: Options) -> list[Group]:
+    """A version that several papers share appears once, so that all are equally likely."""
+    exam = printer.exam
+    distinct = {
+        (one.slot, one.stem, one.text, one.options, one.key): one
+        for paper in exam.papers
+        for one in paper.questions
+    }
+    versions = tuple(distinct.values())
+    tasks = [
+        Paper(exam.papers[0].seat, versions[start : start + _ITEMS_PER_TASK])
+        for start in range(0, len(versions), _ITEMS_PER_TASK)
+    ]
+    work = partial(_items, exam._replace(papers=()), printer.typesetter.assets, site, image_folder)
+    result = [Group(slot, []) for slot in exam.slots]
+    with pool(min(options.workers, len(tasks))) as mapped:
+        for done, items in enumerate(mapped(work, tasks)):
+            for item in items:
+                result[item.question.slot - 1].items.append(item)
+            if options.progress:
+                options.progress(done * _ITEMS_PER_TASK + len(items), len(versions))
+    return result
+
+
+def _items(exam: Exam, assets: Path, site: Site, image_folder: str, paper: Paper) -> list[Item]:
+    printer = Printer(exam, assets)
+    writer = _Writer(printer, site, image_folder)
+    return list(map(writer.item, paper.questions, printer.solved(paper).questions))
+
+
+class _Writer:
+    def __init__(self, printer: Printer, site: Site, image_folder: str) -> None:
+        self.printer, self.site, self.image_folder = printer, site, image_folder
+        self.image = lru_cache(maxsize=None)(self._image)
+
+    def item(self, question: Question, view: SimpleNamespace) -> Item:
+        style = self.site.style(self.printer.exam.slots[question.slot - 1])
+        # Of two mistakes that lead to one answer, the first is named.
+        slips = {key: name for name, key in reversed(question.mistakes.items())}
+        slips.pop(question.key, None)
+        mistakes = {key: self.say("mistake", name) for key, name in slips.items()}
+        has_own_feedback = style in (Style.ONE, Style.COMBINATIONS) or (
+            style == Style.NUMBER and self.site.comments_on_numbers
+        )
+        listed = [(_spoken(key, question.form), name) for key, name in slips.items()]
+        key = _spoken(question.key, question.form)
+        solution = self.say("solution", view, key, [] if has_own_feedback else listed)
+        shares = [self.site.share(question, style, one) for one in possible_answers(question)]
+        asked = self.say("question", view, style.value, -min([0, *shares]) * question.scheme.marks)
+        choices = []
+        if style == Style.COMBINATIONS:
+            for ticked in possible_answers(question):
+                feedback = mistakes.get(";".join(sorted(ticked)), Html("", {}))
+                choices.append(Choice(ticked, self.say("combination", sorted(ticked)), feedback))
+        else:
+            for option in view.reasons:
+                label = self.say("option", option)
+                choices.append(Choice(frozenset(option.letter), label, self.html(option.why)))
+        return Item(question, style, asked, solution, choices, mistakes)
+
+    def say(self, macro: str, *arguments: object) -> Html:
+        return self.html(self.printer.wording.say("quiz", macro, *arguments))
+
+    def html(self, markup: str) -> Html:
+        files = {}
+
+        def embed(element: Element) -> Markup:
+            words = describe(element, self.printer.wording)
+            try:
+                name, data, width = self.image(element.tag, tuple(element.items()))
+            except TooWideError:
+                return Markup("<p>{}</p>").format(words)
+            files[name] = data
+            return _IMAGE.format(f"{self.image_folder}/{name}", words, width)
+
+        # A quiz site keeps no stylesheet of ours, and unpadded cells run together.
+        text = str(to_html(markup, embed)).replace("<table>", '<table border="1" cellpadding="5">')
+        return Html(text.strip(), files)
+
+    def _image(self, tag: str, attributes: tuple[tuple[str, str], ...]) -> tuple[str, bytes, int]:
+        """Named by its content, so that the name tells nothing and cannot be guessed."""
+        element = Element(tag, dict(attributes))
+        drawing = _narrowest(lambda width: figure(element, width, self.printer.typesetter.assets))
+        if isinstance(first := drawing.shapes[0], Picture):
+            data, suffix = first.path.read_bytes(), first.path.suffix.lower()
+        else:
+            data, suffix = png_bytes(drawing, self.printer.faces, _PIXELS_PER_POINT), ".png"
+        name = sha256(data).hexdigest()[:16] + suffix
+        return name, data, round(drawing.width * _SCREEN_PIXELS_PER_POINT)
+
+
+def _narrowest(draw: Callable[[float], Drawing]) -> Drawing:
+    for width in _WIDTHS[:-1]:
+        try:
+            return draw(width)
+        except TooWideError:
+            continue
+    return draw(_WIDTHS[-1])
+
+
+def _spoken(key: str, form: Form) -> str:
+    return spoken_key(parse_key(key, form)).replace(";", ", ").replace("-", "−")
+
+
+def add(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:
+    """Adds nested elements, such as "name/text". The innermost gets the text and attributes."""
+    for tag in path.split("/"):
+        parent = SubElement(parent, tag)
+    parent.text = text
+    parent.attrib.update(attributes)
+    return parent
+
+
+def exam_title(exam: Exam) -> str:
+    return " ".join(NOT_XML.sub(" ", exam.spec["title"]).split())[:200]
+
+
+def xml_bytes(root: Element) -> bytes:
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'.encode()

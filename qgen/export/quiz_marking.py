@@ -1,0 +1,141 @@
+"""How a quiz site will mark each question, and where that is not as the exam does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
+from itertools import combinations
+
+from qgen.errors import InputError, suggest
+from qgen.exact import Value, rounded
+from qgen.exam.model import Exam
+from qgen.exam.spec import Slot
+from qgen.marking import LETTERS, Form, NumberKey, Scheme, parse_key, score
+from qgen.questions.question import Question
+
+Range = tuple[Value, Value]
+
+
+class Style(StrEnum):
+    """How a question is answered on the site. The last three are the values of --msq."""
+
+    NUMBER = "number"
+    ESSAY = "essay"
+    ONE = "one"
+    COMBINATIONS = "combinations"
+    PARTIAL = "partial"
+    PLUGIN = "plugin"
+
+
+_STYLES = {Form.NAT: Style.NUMBER, Form.WRITTEN: Style.ESSAY, Form.MCQ: Style.ONE}
+
+
+class Site(ABC):
+    """What Moodle or Canvas can do. A share is a fraction of a question's marks."""
+
+    name: str
+    msq_modes: Mapping[str, str]
+    comments_on_numbers: bool  # whether a wrong number can have its own feedback
+
+    def __init__(self, msq: str | None) -> None:
+        if msq is not None and msq not in self.msq_modes:
+            raise InputError(f'{self.name} has no --msq "{msq}". {suggest(msq, self.msq_modes)}')
+        self.msq = msq
+
+    def style(self, slot: Slot) -> Style:
+        """It never depends on the key, so it cannot hint at how many options are right."""
+        if slot.form != Form.MSQ:
+            return _STYLES[slot.form]
+        return Style(self.msq) if self.msq else self.closest_msq(slot.scheme)
+
+    @abstractmethod
+    def closest_msq(self, scheme: Scheme) -> Style: ...
+
+    @abstractmethod
+    def share(self, question: Question, style: Style, ticked: frozenset[str]) -> Value: ...
+
+    @abstractmethod
+    def limitation(self, style: Style, scheme: Scheme) -> str:
+        """Why a choice question's marks can differ."""
+
+    def accepted(self, question: Question) -> list[Range]:
+        return ranges(question.key, question.scheme)
+
+
+def ranges(key: str, scheme: Scheme) -> list[Range]:
+    parsed = parse_key(key, Form.NAT)
+    ends = parsed.ranges if isinstance(parsed, NumberKey) else ()
+    return [(low - scheme.tolerance, high + scheme.tolerance) for low, high in ends]
+
+
+def right_letters(question: Question) -> frozenset[str]:
+    return frozenset(question.key.split(";"))
+
+
+def possible_answers(question: Question) -> list[frozenset[str]]:
+    letters = LETTERS[: len(question.options)]
+    sizes = range(1, (len(letters) if question.form == Form.MSQ else 1) + 1)
+    return [frozenset(ticked) for size in sizes for ticked in combinations(letters, size)]
+
+
+def exam_share(question: Question, ticked: frozenset[str]) -> Value:
+    form, scheme = question.form, question.scheme
+    one_mark = Scheme(1, scheme.penalty, scheme.partial)
+    return score(ticked, parse_key(question.key, form), one_mark, form)
+
+
+def differences(exam: Exam, site: Site) -> list[str]:
+    """Found by marking every possible choice both ways. Questions that differ alike share one."""
+    versions: dict[int, dict[object, Question]] = {slot.number: {} for slot in exam.slots}
+    for paper in exam.papers:
+        for one in paper.questions:
+            versions[one.slot][one.key, len(one.options), one.places] = one
+    found: dict[str, list[int]] = {}
+    for slot in exam.slots:
+        for text in _slot_differences(slot, list(versions[slot.number].values()), site):
+            found.setdefault(text, []).append(slot.number)
+    return [f"{named(numbers)}: {text}" for text, numbers in found.items()]
+
+
+def _slot_differences(slot: Slot, versions: Sequence[Question], site: Site) -> Iterator[str]:
+    style, scheme = site.style(slot), slot.scheme
+    if style == Style.NUMBER:
+        if lost := scheme.marks * scheme.penalty:
+            yield f"a wrong number earns 0 in {site.name}, not {_shown(-lost)}."
+        if any(site.accepted(one) != ranges(one.key, scheme) for one in versions):
+            yield (
+                f"{site.name} rounds the key and the answer to four decimal places, so it accepts "
+                "numbers just outside the exam's range."
+            )
+        if any(one.places for one in versions):
+            yield f"{site.name} takes only decimals, where qgen also reads a fraction such as 7/2."
+    elif style != Style.ESSAY and (changes := _changed_marks(versions, style, site)):
+        text = f"{site.limitation(style, scheme)}, so {changes}."
+        others = [f"--msq {mode}" for mode in site.msq_modes if mode != style]
+        yield text + f" See also {_listed(others, 'or')}." * (slot.form == Form.MSQ)
+
+
+def _changed_marks(versions: Iterable[Question], style: Style, site: Site) -> str:
+    becomes: dict[Value, set[Value]] = {}
+    for question in versions:
+        marks = question.scheme.marks
+        for ticked in possible_answers(question):
+            there = marks * site.share(question, style, ticked)
+            becomes.setdefault(marks * exam_share(question, ticked), set()).add(there)
+    return "; ".join(
+        f"an answer that earns {_shown(here)} in the exam earns "
+        f"{_listed([_shown(mark) for mark in sorted(there)], 'or')} there"
+        for here, there in sorted(becomes.items())
+        if there != {here}
+    )
+
+
+def named(numbers: Sequence[int]) -> str:
+    return f"Question{'s' * (len(numbers) > 1)} {_listed(list(map(str, numbers)), 'and')}"
+
+
+def _listed(words: Sequence[str], last: str) -> str:
+    return f" {last} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def _shown(mark: Value) -> str:
+    return rounded(mark, 4)
