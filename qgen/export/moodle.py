@@ -66,8 +66,9 @@ class Moodle(Site):
 
 @cache
 def _nearest_share(share: Value) -> Value:
-    size = min(_SHARES, key=lambda allowed: abs(allowed - abs(share)))
-    return size if share >= 0 else -size
+    if share < 0:
+        return -_nearest_share(-share)
+    return min(_SHARES, key=lambda allowed: abs(allowed - share))
 
 
 def _tick_share(question: Question, letter: str) -> Value:

@@ -27,6 +27,7 @@ class Style(StrEnum):
 
 
 _STYLES = {Form.NAT: Style.NUMBER, Form.WRITTEN: Style.ESSAY, Form.MCQ: Style.ONE}
+_DRAWN_APART = "each is drawn separately, so those that share a figure may show different trees."
 
 
 class Site(ABC):
@@ -86,13 +87,17 @@ def exam_share(question: Question, ticked: frozenset[str]) -> Value:
 def differences(exam: Exam, site: Site) -> list[str]:
     """Found by marking every possible choice both ways. Questions that differ alike share one."""
     versions: dict[int, dict[object, Question]] = {slot.number: {} for slot in exam.slots}
+    stems: dict[int, set[str]] = {slot.unit: set() for slot in exam.slots}
     for paper in exam.papers:
         for one in paper.questions:
+            stems[exam.slots[one.slot - 1].unit].add(one.stem)
             versions[one.slot][one.key, len(one.options), one.places] = one
     found: dict[str, list[int]] = {}
     for slot in exam.slots:
         for text in _slot_differences(slot, list(versions[slot.number].values()), site):
             found.setdefault(text, []).append(slot.number)
+        if len(stems[slot.unit]) > 1 and sum(one.unit == slot.unit for one in exam.slots) > 1:
+            found.setdefault(_DRAWN_APART, []).append(slot.number)
     return [f"{named(numbers)}: {text}" for text, numbers in found.items()]
 
 

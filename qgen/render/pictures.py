@@ -1,7 +1,7 @@
 """Paints shapes as SVG or PNG."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from itertools import groupby, pairwise
 from math import hypot
@@ -27,6 +27,7 @@ from qgen.fonts import BOLD, ITALIC, SANS, SANS_BOLD, Typefaces
 
 _DASH, _DASH_GAP = 2, 1.6
 _OVERSAMPLING = 2  # Pillow does not smooth lines, so they are drawn large and reduced
+_GREYS = bytes(grey for grey in range(256) for _ in "RGB")
 _MOST_PIXELS = 30_000_000
 _SANS_FAMILY = "'DejaVu Sans Condensed','DejaVu Sans',Verdana,sans-serif"
 
@@ -102,14 +103,18 @@ def png_bytes(drawing: Drawing, faces: Typefaces, pixels_per_point: float = 3) -
     if affordable < 1.2:
         raise InputError("The figure is too large for a PNG. Ask for an SVG or a PDF.")
     scale = min(pixels_per_point, affordable) * _OVERSAMPLING
-    image = Image.new("L", (round(drawing.width * scale), round(drawing.height * scale)), PAPER)
+    shapes = list(flattened(drawing))
+    # Only a teacher's own picture brings colour, and grey is smaller and quicker.
+    mode = "RGB" if any(isinstance(shape, Picture) for shape in shapes) else "L"
+    image = Image.new(mode, (round(drawing.width * scale), round(drawing.height * scale)), PAPER)
     draw = ImageDraw.Draw(image)
-    for shape in flattened(drawing):
+    for shape in shapes:
         if isinstance(shape, Text):
             x = shape.x
             for run in faces.runs(shape.text, shape.style):
-                font = _font(run.path, shape.size * scale)
-                draw.text((x * scale, shape.y * scale), run.text, shape.colour, font, anchor="ls")
+                stencil, left, top = _stencil(run.path, shape.size * scale, run.text)
+                corner = (round(x * scale) + left, round(shape.y * scale) + top)
+                draw.bitmap(corner, stencil, shape.colour)
                 x += run.width * shape.size
         elif isinstance(shape, Outline):
             _outline(draw, shape, scale)
@@ -118,10 +123,32 @@ def png_bytes(drawing: Drawing, faces: Typefaces, pixels_per_point: float = 3) -
             box = [(x - radius) * scale, (y - radius) * scale]
             box += [(x + radius) * scale, (y + radius) * scale]
             draw.ellipse(box, fill, pen.colour, round(pen.width * scale))
+        else:
+            _paste(image, shape, scale)
     output = BytesIO()
     dpi = 72 * scale / _OVERSAMPLING
-    image.reduce(_OVERSAMPLING).save(output, "PNG", dpi=(dpi, dpi))
+    image = image.reduce(_OVERSAMPLING)
+    if mode == "L":
+        image.putpalette(_GREYS)  # with a palette Pillow tries no row filters, which are slow
+    image.save(output, "PNG", dpi=(dpi, dpi), compress_level=3)
     return output.getvalue()
+
+
+def _paste(image: Image.Image, shape: Picture, scale: float) -> None:
+    size = (max(1, round(shape.width * scale)), max(1, round(shape.height * scale)))
+    with Image.open(shape.path) as source:
+        picture = source.convert("RGBA").resize(size, Image.Resampling.LANCZOS)
+    image.paste(picture, (round(shape.x * scale), round(shape.y * scale)), picture)
+
+
+@lru_cache(maxsize=512)
+def _stencil(path: Path, size: float, text: str) -> tuple[Image.Image, int, int]:
+    """The text's ink, and its offset from the start of the baseline. Labels recur often."""
+    font = _font(path, size)
+    left, top, right, bottom = map(int, font.getbbox(text, anchor="ls"))
+    stencil = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(stencil).text((-left, -top), text, 255, font, anchor="ls")
+    return stencil, left, top
 
 
 @cache
