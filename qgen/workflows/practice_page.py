@@ -2,7 +2,9 @@
 
 import json
 from base64 import b64encode
+from contextlib import suppress
 from itertools import combinations
+from math import inf
 from mimetypes import guess_type
 from types import SimpleNamespace
 from typing import Any
@@ -12,7 +14,7 @@ from markupsafe import Markup
 
 from qgen.exact import Value
 from qgen.exam.model import Exam
-from qgen.figures.shapes import Picture
+from qgen.figures.shapes import Picture, TooWideError
 from qgen.grading.amendments import Amended
 from qgen.grading.cells import Marker
 from qgen.marking import LETTERS, Form, NumberKey, parse_key, score, spoken_key
@@ -27,7 +29,7 @@ from qgen.render.printer import Printer
 from qgen.wording.templates import shipped_folder
 from qgen.workflows.replay import replay
 
-_FIGURE_WIDTH = 760  # points: wider than a page, since the screen can scroll
+_WIDTHS = (520, 760, inf)  # points: the narrowest that fits, since a phone must scroll the rest
 
 
 def practice_page(exam: Exam, printer: Printer, sheet: SimpleNamespace) -> bytes:
@@ -35,7 +37,10 @@ def practice_page(exam: Exam, printer: Printer, sheet: SimpleNamespace) -> bytes
     scale = Marker(exam, Amended(exam, [])).scale
 
     def embed(element: Element) -> Markup:
-        drawing = figure(element, _FIGURE_WIDTH, printer.typesetter.assets)
+        for width in _WIDTHS[element.get("show") == "search" :]:
+            with suppress(TooWideError):
+                drawing = figure(element, width, printer.typesetter.assets)
+                break
         words, first = describe(element, printer.wording), drawing.shapes[0]
         if isinstance(first, Picture):
             data = b64encode(first.path.read_bytes()).decode()
