@@ -23,6 +23,7 @@ _MODULES = {
     "add": "exams",
     "reprint": "exams",
     "templates": "starting",
+    "export": "exports",
     "grade": "results",
     "show": "results",
     "amend": "results",

@@ -5,6 +5,16 @@ from typing import NamedTuple
 
 from qgen.workers import Progress
 
+# Each format's suffix, and whether it is a single file.
+FORMATS = {
+    "docx": (".docx", False),
+    "latex": (".tex", False),
+    "images": ("", False),
+    "moodle": (".xml", True),
+    "canvas": (".zip", True),
+    "forms": (".gs", True),
+}
+
 
 class Options(NamedTuple):
     msq: str | None = None  # how an LMS should score an MSQ, where it cannot as the exam does

@@ -13,6 +13,7 @@ from qgen.exam.roster import read_roster
 from qgen.grading import result_tables as tables
 from qgen.grading.amendments import Amended, load_amendments
 from qgen.grading.doubts import REVIEW, Decisions, Standing, review_rows
+from qgen.grading.exported import refuse_quiz_responses
 from qgen.grading.grader import Status
 from qgen.grading.intake import Intake
 from qgen.grading.layouts import Columns
@@ -78,6 +79,7 @@ def grade(
     for path in {path.resolve(): path for path in paths}.values():
         _refuse_to_overwrite(path, results)
         intake.read(path)
+    refuse_quiz_responses(home, intake.layouts)
     students, notices = read_roster(Path(roster)) if roster else ([], [])
     amended, decisions = Amended(exam, load_amendments(home)), Decisions(home)
     decisions.take_from(results / REVIEW)

@@ -1,0 +1,59 @@
+"""An Apps Script that makes the Google Form into which answers to the printed papers are typed."""
+
+import json
+
+from qgen.errors import InputError
+from qgen.exam.model import Exam
+from qgen.export import Exported, Options
+from qgen.marking import LETTERS, Form
+from qgen.questions.question import Question
+from qgen.render.printer import Printer
+from qgen.wording.markup import plain
+from qgen.wording.templates import shipped_folder
+
+# No fractions: a linked sheet would turn 1/2 into a date.
+_NUMBER = r"[-+]?([0-9]+([.][0-9]*)?|[.][0-9]+)"
+_MOST_LISTED = 26  # codes in a drop-down
+
+
+def export(printer: Printer, options: Options) -> Exported:
+    def say(macro: str, *arguments: object) -> str:
+        return plain(printer.wording.say("forms", macro, *arguments))
+
+    exam = printer.exam
+    # `grade` finds the columns by these titles, so they are not the template's to change.
+    fields = [{"title": "Roll number", "required": True, "help": say("roll")}, _paper_field(exam)]
+    fields[-1]["help"] = say("code", exam.from_roster)
+    columns = zip(*(paper.questions for paper in exam.papers), strict=True)
+    for number, versions in enumerate(columns, start=1):
+        forms = sorted({one.form for one in versions})
+        if forms != [Form.WRITTEN]:
+            fields.append({"title": f"Q{number}", "help": say("hint", forms), **_field(versions)})
+    form = {"title": exam.spec["title"], "description": say("description"), "fields": fields}
+    script = (shipped_folder() / "web" / "form.gs").read_text(encoding="utf-8")
+    text = f"{script}\nconst FORM = {json.dumps(form, indent=2)};\n"
+    has_written = any(slot.form == Form.WRITTEN for slot in exam.slots)
+    written = "Written questions have no field. Give their marks to grade in a second file."
+    return Exported([("form.gs", text.encode())], [written] * has_written)
+
+
+def _paper_field(exam: Exam) -> dict[str, object]:
+    field: dict[str, object] = {"title": "Paper code", "required": True}
+    if exam.from_roster or len(exam.papers) > _MOST_LISTED:
+        return field | {"pattern": r"^\s*[A-Za-z0-9]{1,5}\s*$"}
+    return field | {"one": [paper.code for paper in exam.papers]}
+
+
+def _field(versions: tuple[Question, ...]) -> dict[str, object]:
+    """Where questions are shuffled, one field must take what any paper has in that place."""
+    forms = {one.form for one in versions}
+    letters = LETTERS[: max(len(one.options) for one in versions)]
+    if Form.WRITTEN in forms:
+        raise InputError(
+            "A written question is shuffled among the others, so students could type its mark. "
+            "Put the written questions in a section of their own, and build again."
+        )
+    if Form.NAT not in forms:
+        return {"some" if Form.MSQ in forms else "one": list(letters)}
+    ticks = f"|[{letters}{letters.lower()}]([ ,;]*[{letters}{letters.lower()}])*" * bool(letters)
+    return {"pattern": rf"^\s*({_NUMBER}{ticks})\s*$"}
