@@ -7,15 +7,12 @@ from tempfile import TemporaryDirectory
 
 import qgen
 from qgen.exam.record import load_exam
-from qgen.figures.shapes import Drawing, Placed
 from qgen.questions.registry import all_kinds
-from qgen.render.blocks import stack
-from qgen.render.pictures import png_bytes
+from qgen.render.cards import card_png
 from qgen.render.printer import Printer
-from qgen.wording.markup import parse
 
 DOCS = Path(__file__).parent
-WIDTH, BORDER = 495, 10
+WIDTH = 495
 CUSTOM = {
     "text": "Which algorithm needs a heuristic?",
     "options": ["Breadth-first search", "A* search", "Depth-first search"],
@@ -38,10 +35,7 @@ def picture(name, scratch):
     exam = load_exam(qgen.build(spec, scratch / name, seed="gallery", solutions=False).folder)
     printer = Printer(exam, scratch)
     (question,) = printer.solved(exam.papers[0]).questions
-    markup = parse(printer.wording.say("solutions", "question", question))
-    drawing = stack(printer.typesetter.inside(markup, WIDTH), WIDTH)
-    size = (WIDTH + 2 * BORDER, drawing.height + 2 * BORDER)
-    return png_bytes(Drawing(*size, (Placed(BORDER, BORDER, drawing),)), printer.faces, 1.6)
+    return card_png(printer.wording.say("solutions", "question", question), printer, WIDTH, 1.6)
 
 
 def main():

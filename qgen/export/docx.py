@@ -1,0 +1,185 @@
+"""The papers and their keys as Word files, written from the same templates as the PDFs."""
+
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from xml.etree.ElementTree import Element
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part, XmlPart
+from docx.oxml.ns import qn
+from docx.oxml.parser import OxmlElement
+from docx.oxml.shape import CT_Inline
+from docx.shared import Pt
+
+from qgen.exam.views import paper_view
+from qgen.export import Exported, Options
+from qgen.export.word_blocks import Writer
+from qgen.export.word_parts import close_with_paragraph, move_right_tabs, paragraph
+from qgen.export.word_styles import TIMELESS, Xml, add, blank_document, twips
+from qgen.figures.shapes import Drawing, TooWideError
+from qgen.fonts import typefaces
+from qgen.render.blocks import children, stack
+from qgen.render.cards import with_border
+from qgen.render.descriptions import describe
+from qgen.render.figures import figure
+from qgen.render.pages import BOTTOM_MARGIN, PAGE_SIZES, SIDE_MARGIN, TOP_MARGIN
+from qgen.render.pictures import png_bytes
+from qgen.render.printer import Printer
+from qgen.wording.markup import parse
+from qgen.workers import pool
+
+_PIXELS_PER_POINT = 300 / 72
+_FOOTER_MARGIN = 28
+_FIGURES_PER_WORKER = 30  # fewer do not repay its start
+_SAFELY_FULL = 0.95  # of a page, since Word's fonts are not the ones measured
+
+
+def export(printer: Printer, options: Options) -> Exported:
+    return Exported(_files(printer, options), [])
+
+
+def _files(printer: Printer, options: Options) -> Iterator[tuple[str, bytes]]:
+    exam = printer.exam
+    papers, key = _WordFile(printer), _WordFile(printer)
+    for paper in exam.papers:
+        papers.add_document("paper", paper_view(exam, paper))
+    yield "papers.docx", papers.finish(options)
+    key.add_document("key", printer.keyed(exam.papers), None)
+    yield "key.docx", key.finish(options)
+
+
+def _paint(fonts: tuple[Path, ...], drawing: Drawing) -> bytes:
+    return png_bytes(drawing, typefaces(fonts), _PIXELS_PER_POINT)
+
+
+class _WordFile:
+    def __init__(self, printer: Printer) -> None:
+        self.printer, self.assets = printer, printer.typesetter.assets or Path()
+        self.page = PAGE_SIZES[printer.style.size]
+        self.width = self.page[0] - 2 * SIDE_MARGIN
+        self.document = blank_document(printer.exam.spec["title"], self.width)
+        self.body: Xml = self.document.element.body
+        self.body.clear()
+        self.writer = Writer(printer.faces, self._picture)
+        self.figures: dict[object, tuple[str, Drawing]] = {}  # each with its part's name
+        self.footer_pictures: list[tuple[Part, str]] = []
+        self.document_count = self.picture_count = 0
+
+    def add_document(self, template: str, *views: object) -> None:
+        """It starts a page, and has its own footer and page numbers."""
+        self.printer.pages(template, *views)  # refuses what the PDF would, in the same words
+        markup = parse(self.printer.wording.say(template, "document", self.printer.view, *views))
+        self.document_count += 1
+        self.writer.last_page = f"end_of_{self.document_count}"
+        sections = self._sections(markup)
+        footer = self._footer(markup.find("footer"))
+        for at, (content, is_turned) in enumerate(sections):
+            end = paragraph(content, "Gap")
+            if at == len(sections) - 1:
+                add(end, "bookmarkStart", id=self.document_count, name=self.writer.last_page)
+                add(end, "bookmarkEnd", id=self.document_count)
+            self._page_setup(add(end.pPr, "sectPr"), footer, is_turned, is_first=not at)
+            self.body.extend(content[:])
+
+    def _sections(self, markup: Element) -> list[tuple[Xml, bool]]:
+        """Runs of pages, and whether each is turned for a wide tree."""
+        sections: list[tuple[Xml, bool]] = []
+        heading: list[Xml] = []  # it goes wherever the next block does
+        is_broken = False
+        for element in children(markup):
+            is_broken |= element.tag == "break"
+            if element.tag in ("break", "footer", "blank", "spare"):
+                continue
+            content, is_turned = self._written(element)
+            if is_broken or not sections or sections[-1][1] != is_turned:
+                sections.append((OxmlElement("w:body"), is_turned))
+            sections[-1][0].extend(heading)
+            heading, is_broken = content[:] if element.tag == "h" else [], False
+            sections[-1][0].extend(content[:])
+        return sections
+
+    def _written(self, element: Element) -> tuple[Xml, bool]:
+        content: Xml = OxmlElement("w:body")
+        if element.tag == "last":
+            self.writer.inside(content, element, self.width)
+            return content, False
+        width, height = self.width, self.page[1] - TOP_MARGIN - BOTTOM_MARGIN
+        try:
+            blocks = self.printer.typesetter.blocks(element, width)
+        except TooWideError:
+            width, height = height, width
+            blocks = self.printer.typesetter.blocks(element, width)
+        if stack(blocks, width).height > height * _SAFELY_FULL:
+            element.set("long", "")
+        self.writer.block(content, element, width)
+        if width != self.width:
+            move_right_tabs(content, self.width, width)
+        return content, width != self.width
+
+    def _footer(self, markup: Element | None) -> str:
+        content, name = OxmlElement("w:ftr"), f"footer{self.document_count}"
+        if markup is not None:
+            self.writer.footer(content, markup, self.width)
+        close_with_paragraph(content)
+        package = self.document.part.package
+        part = XmlPart(PackURI(f"/word/{name}.xml"), CONTENT_TYPE.WML_FOOTER, content, package)
+        self.document.part.rels.add_relationship(RELATIONSHIP_TYPE.FOOTER, part, name)
+        for picture in content.iter(qn("a:blip")):
+            self.footer_pictures.append((part, picture.get(qn("r:embed"))))
+        return name
+
+    def _page_setup(self, section: Xml, footer: str, is_turned: bool, is_first: bool) -> None:
+        add(section, "footerReference", type="default").set(qn("r:id"), footer)
+        is_new_sheet = is_first and self.printer.exam.spec["double_sided"]
+        add(section, "type", val="oddPage" if is_new_sheet else "nextPage")
+        across, down = map(twips, self.page[::-1] if is_turned else self.page)
+        add(section, "pgSz", w=across, h=down, orient="landscape" if is_turned else "portrait")
+        margins = {"top": TOP_MARGIN, "bottom": BOTTOM_MARGIN, "gutter": 0}
+        margins |= dict.fromkeys(("left", "right"), SIDE_MARGIN)
+        margins |= dict.fromkeys(("header", "footer"), _FOOTER_MARGIN)
+        add(section, "pgMar", **{side: twips(room) for side, room in margins.items()})
+        if is_first:
+            add(section, "pgNumType", start=1)
+
+    def _picture(self, element: Element, width: float) -> Xml:
+        """A figure that several papers share is stored once."""
+        identity = (element.tag, *element.attrib.items(), width)
+        if identity not in self.figures:
+            drawing = with_border(figure(element, width, self.assets), 1)  # or its edge is cut
+            self.figures[identity] = (f"figure{len(self.figures) + 1}", drawing)
+        name, drawing = self.figures[identity]
+        self.picture_count += 1
+        scale = min(1, width / drawing.width)
+        size = (Pt(drawing.width * scale), Pt(drawing.height * scale))
+        inline = CT_Inline.new_pic_inline(self.picture_count, name, f"{name}.png", *size)
+        inline.docPr.set("descr", describe(element, self.printer.wording))
+        return inline
+
+    def finish(self, options: Options) -> bytes:
+        self.body.append(self.body[-1].pPr.sectPr)  # the last section is the body's own
+        fonts = tuple(self.assets / name for name in self.printer.exam.spec["fonts"])
+        figures, main = list(self.figures.values()), self.document.part
+        with pool(min(options.workers, len(figures) // _FIGURES_PER_WORKER)) as run:
+            painted = run(partial(_paint, fonts), [drawing for _, drawing in figures])
+            for done, ((name, _), png) in enumerate(zip(figures, painted, strict=True), start=1):
+                part = Part(PackURI(f"/word/media/{name}.png"), CONTENT_TYPE.PNG, png)
+                main.rels.add_relationship(RELATIONSHIP_TYPE.IMAGE, part, name)
+                if options.progress:
+                    options.progress(done, len(figures))
+        for footer, name in self.footer_pictures:
+            footer.rels.add_relationship(RELATIONSHIP_TYPE.IMAGE, main.related_parts[name], name)
+        saved = BytesIO()
+        self.document.save(saved)
+        return _undated(saved)
+
+
+def _undated(archive: BytesIO) -> bytes:
+    output = BytesIO()
+    with ZipFile(archive) as old, ZipFile(output, "w") as new:
+        for name in old.namelist():
+            new.writestr(ZipInfo(name, TIMELESS.timetuple()[:6]), old.read(name), ZIP_DEFLATED)
+    return output.getvalue()
