@@ -35,7 +35,7 @@ _SHARES = sorted(
     {Fraction(part, whole) for whole in (4, 6, 10) for part in range(whole + 1)}
     | {Fraction(1, whole) for whole in (7, 8, 9, 20)}
 )
-# Moodle finds a range's ends in floating point, where 0.665 + 0.005 may fall short of 0.67.
+# Moodle finds a range's ends in floating point, where 0.7 + 0.1 falls short of 0.8.
 _SLACK = Fraction(1, 10**9)
 _NUMBER_PLACES = 12
 _TYPES = {Style.NUMBER: "numerical", Style.ESSAY: "essay", Style.PLUGIN: "multichoiceset"}

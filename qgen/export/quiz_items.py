@@ -15,7 +15,7 @@ from qgen.exam.model import Exam, Paper
 from qgen.exam.spec import Slot
 from qgen.export import Options
 from qgen.export.quiz_marking import Site, Style, possible_answers
-from qgen.figures.shapes import Drawing, Picture, TooWideError
+from qgen.figures.shapes import Drawing, Picture, Placed, TooWideError
 from qgen.marking import Form, parse_key, spoken_key
 from qgen.questions.question import Question
 from qgen.render.descriptions import describe
@@ -27,10 +27,13 @@ from qgen.wording.markup import NOT_XML
 from qgen.workers import pool
 
 _WIDTHS = (520, 780, 1600)  # points: the first suits a quiz page, and the others shrink to it
+_MARGIN = 5  # points of white, since the site's background is tinted
 _PIXELS_PER_POINT = 2
 _SCREEN_PIXELS_PER_POINT = 4 / 3
 _ITEMS_PER_TASK = 50
 _IMAGE = Markup('<p><img src="{}" alt="{}" width="{}" style="max-width:100%;height:auto"></p>')
+# A quiz site keeps no stylesheet of ours, and unpadded cells run together.
+_TABLE = '<table border="1" cellpadding="5" style="border-collapse:collapse;margin-bottom:1em">'
 
 
 class Html(NamedTuple):
@@ -86,7 +89,8 @@ def groups(printer: Printer, site: Site, image_folder: str, options: Options) ->
         Paper(exam.papers[0].seat, versions[start : start + _ITEMS_PER_TASK])
         for start in range(0, len(versions), _ITEMS_PER_TASK)
     ]
-    work = partial(_items, exam._replace(papers=()), printer.typesetter.assets, site, image_folder)
+    assets = printer.typesetter.assets or Path()
+    work = partial(_items, exam._replace(papers=()), assets, site, image_folder)
     result = [Group(slot, []) for slot in exam.slots]
     with pool(min(options.workers, len(tasks))) as mapped:
         for done, items in enumerate(mapped(work, tasks)):
@@ -148,8 +152,7 @@ class _Writer:
             files[name] = data
             return _IMAGE.format(f"{self.image_folder}/{name}", words, width)
 
-        # A quiz site keeps no stylesheet of ours, and unpadded cells run together.
-        text = str(to_html(markup, embed)).replace("<table>", '<table border="1" cellpadding="5">')
+        text = str(to_html(markup, embed)).replace("<table>", _TABLE)
         return Html(text.strip(), files)
 
     def _image(self, tag: str, attributes: tuple[tuple[str, str], ...]) -> tuple[str, bytes, int]:
@@ -159,6 +162,8 @@ class _Writer:
         if isinstance(first := drawing.shapes[0], Picture):
             data, suffix = first.path.read_bytes(), first.path.suffix.lower()
         else:
+            size = (drawing.width + 2 * _MARGIN, drawing.height + 2 * _MARGIN)
+            drawing = Drawing(*size, (Placed(x=_MARGIN, y=_MARGIN, drawing=drawing),))
             data, suffix = png_bytes(drawing, self.printer.faces, _PIXELS_PER_POINT), ".png"
         name = sha256(data).hexdigest()[:16] + suffix
         return name, data, round(drawing.width * _SCREEN_PIXELS_PER_POINT)
@@ -192,4 +197,5 @@ def exam_title(exam: Exam) -> str:
 
 def xml_bytes(root: Element) -> bytes:
     indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'.encode()
+    data: bytes = tostring(root, "UTF-8", xml_declaration=True)
+    return data
