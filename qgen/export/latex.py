@@ -151,9 +151,14 @@ class _ExamWriter(Writer):
         root = parse(self.printer.wording.say(template, "document", self.printer.view, *views))
         self.last_page, self.in_questions = f"end-of-{label}", False
         lines = [f"% {'=' * 30} {label} {'=' * 30}", r"\setcounter{page}{1}"]
-        footer = environment("minipage", self._furniture(root, "footer"), r"[t]{\textwidth}")
+        footer = environment(
+            "minipage", self._furniture(root, "footer"), r"[t]{\textwidth}\parskip=3pt"
+        )
         lines.append(f"\\renewcommand{{\\pagefoot}}{{%\n{footer}}}")
-        lines += [*self._body(root), self._furniture(root, "last")]
+        lines += self._body(root)
+        if last := self._furniture(root, "last"):  # not worth a page of its own
+            room = r"\ifdim\pagetotal>0pt\ifdim\dimexpr\pagegoal-\pagetotal>40pt"
+            lines += [rf"\par\penalty0 {room}", last, r"\fi\fi"]
         if template == "paper" and self.printer.exam.spec["double_sided"]:
             blank = self._furniture(root, "blank")
             lines += [r"\clearpage\ifodd\value{page}\else\null", blank, r"\clearpage\fi"]
@@ -206,13 +211,15 @@ class _ExamWriter(Writer):
         latex = self.block(element)
         shared, mark, rest = latex.partition("\\def\\qtitle")
         if shared.strip():
-            latex = (
-                f"\\begin{{EnvUplevel}}\n{shared}\\end{{EnvUplevel}}\n\\nopagebreak\n{mark}{rest}"
-            )
+            # Before its first item a list ignores \par, except inside a minipage.
+            page = environment("minipage", shared.strip(), r"{\linewidth}\parskip=5pt")
+            latex = environment("EnvUplevel", r"\noindent" + page) + f"\n{mark}{rest}"
         what = ", ".join(f"{question.number} ({question.kind})" for question in self.asked)
         notice = "% Its \\unicodetext needs lualatex or xelatex, and the preamble's definition.\n"
         notice *= r"\unicodetext{" in latex
-        return f"% ---- Question {what}: copy from here\n{notice}{latex}\n% ---- to here"
+        return (
+            f"% ---- Question {what}: copy from here\n{notice}{latex}\n\\filbreak\n% ---- to here"
+        )
 
     def _heading(self, bar: Element) -> str:
         question, note = self.headings.get(_identity(bar)), self.escape(bar.get("note", ""))

@@ -116,7 +116,7 @@ class Writer:
 
     def _rule(self, element: Element) -> str:
         weight = 0.2 if "soft" in element.attrib else 0.8
-        return rf"\vspace{{{short(measure(element, 'before', 5))}pt}}\hrule height {weight}pt\relax"
+        return rf"\smallskip\hrule height {weight}pt\smallskip"
 
     def _options(self, element: Element) -> str:
         options = children(element)

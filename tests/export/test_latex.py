@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 from qgen.exam import assets
 from qgen.exam.record import load_exam
@@ -18,7 +19,7 @@ from tests.helpers import TEXTBOOK_TREE, build, pdf_pages, pdf_text, questions
 from tests.questions.helpers import GENERATED
 
 HOSTILE = r"""[a] <b>&{{7*7}} $x_1$ 100% \input{a} # ^^5c ~ -- "q" !` |"""
-WIDE = str([[10 + 6 * move + reply for reply in range(6)] for move in range(7)])
+WIDE = str([[10 + 7 * move + reply for reply in range(7)] for move in range(7)])
 OWN = f"""
 [[question]]
 kind = ["root-value", "pruned-leaves"]
@@ -44,7 +45,7 @@ text = "Discuss."
 kind = "root-value"
 tree = "{WIDE}"
 """
-EVERY_KIND = "".join(f'[[question]]\nkind = "{kind.name}"\n' for kind in GENERATED)
+EVERY_KIND = "".join(f'[[question]]\nkind = "{kind.name}"\nlevel = "easy"\n' for kind in GENERATED)
 
 
 def exported(exam):
@@ -53,8 +54,8 @@ def exported(exam):
 
 
 def compiled(folder, files, name, engine="pdflatex", runs=1):
-    if not shutil.which(engine):
-        pytest.skip(f"{engine} is not installed")
+    if not shutil.which(engine) or subprocess.run(["kpsewhich", "exam.cls"]).returncode:
+        pytest.skip(f"{engine} with the exam class is not installed")
     for file, content in files.items():
         (folder / file).write_bytes(content)
     for _ in range(runs):
@@ -87,8 +88,13 @@ def files(exam):
 
 
 @pytest.fixture(scope="module")
-def paper(files, tmp_path_factory):
-    return pdf_text(compiled(tmp_path_factory.mktemp("paper"), files, "papers"))
+def paper_file(files, tmp_path_factory):
+    return compiled(tmp_path_factory.mktemp("paper"), files, "papers")
+
+
+@pytest.fixture(scope="module")
+def paper(paper_file):
+    return pdf_text(paper_file)
 
 
 def test_the_compiled_paper_asks_every_question_in_order(exam, paper):
@@ -107,6 +113,19 @@ def test_the_compiled_paper_asks_every_question_in_order(exam, paper):
 def test_hostile_text_is_printed_as_typed(paper):
     assert paper.replace(" ", "").count(HOSTILE.replace(" ", "")) == 2
     assert "AI & games: 100% #1" in paper
+
+
+def test_the_heading_of_a_shared_figure_has_its_own_line(paper_file):
+    lines = [
+        line for page in PdfReader(paper_file).pages for line in page.extract_text().split("\n")
+    ]
+    (heading,) = [line for line in lines if "use this tree" in line]
+    assert heading.strip().endswith("use this tree")
+
+
+def test_only_the_wide_tree_turns_its_page(paper_file):
+    *upright, last = [page.rotation for page in PdfReader(paper_file).pages]
+    assert (set(upright), last) == ({0}, 90)
 
 
 def test_a_figure_shows_its_leaves_in_order(paper):
@@ -161,7 +180,7 @@ def named(tmp_path_factory):
     folder = tmp_path_factory.mktemp("named")
     roster = folder / "class.csv"
     roster.write_text("roll,name\n01,कमल Pawn\n02,Béta Knight\n", encoding="utf-8")
-    spec = 'double_sided = true\n[[question]]\nkind = "root-value"'
+    spec = 'double_sided = true\n[[question]]\nkind = "root-value"\nlevel = "easy"\nmarks = 0.25'
     return exported(build(folder, spec, "--roster", roster, "--no-solutions"))
 
 
