@@ -24,6 +24,7 @@ _MODULES = {
     "reprint": "exams",
     "templates": "starting",
     "export": "exports",
+    "scan": "scans",
     "grade": "results",
     "show": "results",
     "amend": "results",

@@ -18,7 +18,7 @@ encoding_option = click.option("--encoding", help="Of the roster or the answer f
 
 
 def announce_build(built: "Built") -> None:
-    from qgen.workflows.press import ENTRY_SHEET, KEY, PAPERS, SOLUTIONS
+    from qgen.workflows.press import ENTRY_SHEET, KEY, PAPERS, SHEETS, SOLUTIONS
 
     warn(built.notices)
     click.echo(
@@ -27,6 +27,7 @@ def announce_build(built: "Built") -> None:
     )
     for purpose, name in (
         ("To print", PAPERS),
+        ("Answer sheets", SHEETS),
         ("The key", KEY),
         ("Worked solutions", SOLUTIONS),
         ("To enter answers", ENTRY_SHEET),
@@ -44,6 +45,7 @@ def announce_build(built: "Built") -> None:
 @click.option("--seed", help="Repeat a build. Whoever guesses it can rebuild the key.")
 @click.option("--avoid", type=Path, multiple=True, metavar="DIR", help="Repeat nothing from DIR.")
 @click.option("--solutions/--no-solutions", default=True, help="Write worked solutions.")
+@click.option("--answer-sheets", is_flag=True, help='Also bubble sheets, for "qgen scan".')
 @click.option("--per-student", is_flag=True, help="Also write each paper as a file of its own.")
 @click.option("--force", is_flag=True, help="Build DIR again, keeping its seed and students.")
 @encoding_option

@@ -43,6 +43,7 @@ class Exam(NamedTuple):
     solutions: bool = True
     per_student: bool = False
     avoided: frozenset[str] = frozenset()
+    sheet: Table | None = None  # the answer sheets' geometry
 
     @property
     def maximum(self) -> Value:

@@ -11,6 +11,7 @@ from qgen import limits
 from qgen.errors import InputError
 from qgen.exact import to_json
 from qgen.exam.model import Exam, Paper, Seat, Student
+from qgen.exam.sheet import checked_geometry
 from qgen.exam.spec import Slot
 from qgen.exam.spec_keys import EXAM_KEYS
 from qgen.files import read_text
@@ -36,6 +37,7 @@ def record_parts(exam: Exam) -> Iterator[bytes]:
         "solutions": exam.solutions,
         "per_student": exam.per_student,
         "avoided": sorted(exam.avoided),
+        "sheet": exam.sheet,
         "spec": exam.spec,
         "slots": list(map(_slot_json, exam.slots)),
     }
@@ -226,4 +228,5 @@ def _exam(data: Table) -> Exam:
         bool(data["solutions"]),
         bool(data["per_student"]),
         frozenset(_texts(data["avoided"])),
+        data["sheet"] and checked_geometry(data["sheet"], papers[0]),
     )

@@ -28,6 +28,7 @@ def exam_view(exam: Exam) -> SimpleNamespace:
         question_count=len(exam.slots),
         minutes=estimated_minutes(exam),
         has_floor=exam.has_floor,
+        has_answer_sheets=bool(exam.sheet),
         marks_by_tag=list(by_tag.items()),
     )
 

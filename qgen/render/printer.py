@@ -7,14 +7,24 @@ from types import SimpleNamespace
 from qgen.errors import InputError
 from qgen.exam.identity import loose
 from qgen.exam.model import Exam, Paper
-from qgen.exam.views import exam_view, paper_view, with_keys
-from qgen.figures.shapes import Drawing
+from qgen.exam.sheet import (
+    HEADER_BOTTOM,
+    MARGIN,
+    Stamp,
+    check_fits,
+    fields_of,
+    layout_mark,
+    sheet_count,
+)
+from qgen.exam.views import exam_view, paper_view, seat_facts, with_keys
+from qgen.figures.shapes import Drawing, Placed, Shape
 from qgen.fonts import typefaces
 from qgen.questions.words import explained
-from qgen.render.blocks import Typesetter
+from qgen.render.blocks import Typesetter, stack
 from qgen.render.pages import DoesNotFitError, PageStyle, paginate
 from qgen.render.pdf import Chapter, pdf_bytes
-from qgen.wording.markup import MarkupError
+from qgen.render.sheets import field_shapes, qr_code
+from qgen.wording.markup import MarkupError, parse, plain
 from qgen.wording.templates import wording
 
 _LARGE_PRINT = (1.6, 1.4, 1.2)  # the largest at which every question fits its page
@@ -61,6 +71,43 @@ class Printer:
                 "size. Enlarge it to A3 on the copier."
             )
         return Chapter(_bookmark(view), self.pages("paper", view, style=style))
+
+    def handed_out(self, paper: Paper, notices: list[str]) -> list[Chapter]:
+        """All that one student gets."""
+        sheets = [self.answer_sheets(paper)] if self.exam.sheet else []
+        return [self.paper(paper, notices), *sheets]
+
+    def answer_sheets(self, paper: Paper) -> Chapter:
+        geometry, view = self.exam.sheet, SimpleNamespace(**seat_facts(self.exam, paper))
+        assert geometry
+        check_fits(self.exam, paper)
+        (width, height), side = geometry["page"], geometry["code_size"]
+        count, layout, pages = sheet_count(geometry, paper), layout_mark(geometry, paper), []
+        below_codes, beside_code = (
+            geometry["codes"][0][1] + side + 10,
+            geometry["codes"][0][0] + side + 12,
+        )
+        for number in range(1, count + 1):
+            title = self._boxed(width - 2 * beside_code, side, "title", view, number, count)
+            heading = self._boxed(width - 2 * MARGIN, HEADER_BOTTOM - below_codes, "heading", view)
+            shapes: list[Shape] = [
+                Placed(beside_code, 40, title),
+                Placed(MARGIN, below_codes, heading),
+            ]
+            for corner, (x, y) in enumerate(geometry["codes"]):
+                stamp = Stamp(self.exam.id, layout, corner, number, paper.code)
+                shapes.append(Placed(x, y, qr_code(stamp, side)))
+            for field in fields_of(geometry, paper, number):
+                label = plain(self.wording.say("sheet", "field", field.number))
+                shapes += field_shapes(field, geometry["radius"], label)
+            pages.append(Drawing(width, height, tuple(shapes)))
+        return Chapter(_bookmark(view), pages)
+
+    def _boxed(self, width: float, height: float, macro: str, *views: object) -> Drawing:
+        """Text that shrinks if it must, since it may never run into the bubbles."""
+        markup = parse(self.wording.say("sheet", macro, self.view, *views))
+        text = stack(self.typesetter.inside(markup, width), width)
+        return Drawing(width, height, (Placed(0, 0, text, min(1, height / (text.height or 1))),))
 
     def keyed(self, papers: Sequence[Paper]) -> list[SimpleNamespace]:
         return [with_keys(paper_view(self.exam, paper), paper) for paper in papers]

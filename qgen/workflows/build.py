@@ -14,10 +14,12 @@ from qgen.exam.model import Exam, Seat
 from qgen.exam.record import RECORD, load_exam
 from qgen.exam.roster import read_roster
 from qgen.exam.seats import seats_for_roster, seats_for_sets
+from qgen.exam.sheet import plan_sheets
 from qgen.exam.spec import units_of
 from qgen.exam.spec_reader import read_spec
 from qgen.exam.views import estimated_minutes
 from qgen.questions.registry import kind_named
+from qgen.render.pages import PAGE_SIZES
 from qgen.workers import Progress
 from qgen.workflows.cautions import cautions
 from qgen.workflows.press import PAPERS, STALE, press
@@ -45,6 +47,7 @@ def build(
     avoid: Iterable[FileName] = (),
     solutions: bool = True,
     per_student: bool = False,
+    answer_sheets: bool = False,
     encoding: str | None = None,
     force: bool = False,
     workers: int = 1,
@@ -75,6 +78,8 @@ def build(
         per_student=per_student,
         avoided=questions_in(avoid) or (earlier.avoided if earlier else frozenset()),
     )
+    if answer_sheets or (earlier and earlier.sheet):
+        exam = exam._replace(sheet=plan_sheets(exam.slots, PAGE_SIZES[resolved["page"]]))
     seats, notices = _seats(exam, earlier, sets, roster, spares, encoding)
     check_size(len(seats), len(exam.slots))
     with staged(out, STALE, last=RECORD) as stage:

@@ -21,7 +21,7 @@ from qgen.workflows.staging import Stage
 
 PAPERS, KEY, SOLUTIONS = "print/papers.pdf", "teacher/key.pdf", "teacher/solutions.pdf"
 MODERATION, HAND_OUT = "teacher/moderator.pdf", "teacher/hand-out.pdf"
-ENTRY_SHEET = "teacher/answer-entry.xlsx"
+ENTRY_SHEET, SHEETS = "teacher/answer-entry.xlsx", "print/answer-sheets.pdf"
 STALE = ("print/students/*.pdf", "print/late-*.pdf", "print/reprint.pdf", SOLUTIONS)
 _CHUNK = 40  # papers; fixed, so that the bytes do not depend on the number of workers
 _MOST_MODERATED, _SAMPLE = 8, 3  # papers
@@ -83,13 +83,15 @@ def _print_chunk(chunk: _Chunk) -> _Printed:
 
     chapters = [printer.paper(paper, done.notices) for paper in done.papers]
     write(PAPERS, chapters)
+    if exam.sheet:
+        write(SHEETS, map(printer.answer_sheets, done.papers))
     for paper, chapter in zip(done.papers, chapters, strict=True):
         student = paper.seat.student
         if exam.per_student:
             name = safe_name(student.roll) if student else f"paper {paper.code}"
             stage.write(f"print/students/{name}.pdf", printer.pdf([chapter]))
         if student and paper.seat.late:
-            stage.write(late_file(student.roll), printer.pdf([chapter]))
+            stage.write(late_file(student.roll), printer.pdf(printer.handed_out(paper, [])))
     first = chunk.number * _CHUNK + 1
     bundle = (first, first + len(done.papers) - 1) if chunk.is_one_of_several else None
     keys = printer.pages("key", printer.keyed(done.papers), bundle)

@@ -70,7 +70,10 @@ def reprint(
     if not papers:
         return folder / PAPERS, notices
     printer = Printer(exam, folder / assets.FOLDER)
-    replace_file(folder / REPRINT, printer.pdf([printer.paper(one, notices) for one in papers]))
+    replace_file(
+        folder / REPRINT,
+        printer.pdf([part for one in papers for part in printer.handed_out(one, notices)]),
+    )
     return folder / REPRINT, notices
 
 

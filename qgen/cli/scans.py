@@ -1,0 +1,53 @@
+"""qgen scan."""
+
+from pathlib import Path
+
+import click
+
+from qgen.cli.console import counted, progress_bar
+from qgen.cli.exams import workers_option
+from qgen.cli.results import WAITING, expanded
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("files", metavar="SCAN...", nargs=-1, required=True)
+@click.option("-o", "--out", type=Path, default="answers.csv", metavar="FILE", help="[answers.csv]")
+@click.option("--force", is_flag=True, help="Replace that file.")
+@workers_option
+def scan(folder: Path, files: tuple[str, ...], out: Path, force: bool, workers: int) -> None:
+    """Read scanned or photographed answer sheets: PDF, TIFF, JPEG, PNG, or a folder of them.
+
+    A doubtful mark is never guessed. If there is one, or a page cannot be used, the exit status
+    is 3.
+
+    \b
+    Example:
+      qgen scan midterm scans.pdf -o answers.csv
+    """
+    from qgen.exam.record import exam_folder
+    from qgen.workflows.scan import scan as read
+
+    with progress_bar("Pages") as progress:
+        done = read(
+            exam_folder(folder),
+            expanded(files),
+            out,
+            force=force,
+            workers=workers,
+            progress=progress,
+        )
+    click.echo(
+        f"Read {counted(done.pages, 'page')} ({len(done.blank):,} blank) "
+        f"into {counted(done.scripts, 'script')}: {out}"
+    )
+    for line in (*done.repeats, *done.problems):
+        click.echo(f"  {line}")
+    if done.unseen:
+        more = " and others" * (len(done.unseen) > 20)
+        click.echo(f"No sheet was found for: {', '.join(done.unseen[:20])}{more}.")
+    if done.doubts:
+        click.echo(f"{counted(done.doubts, 'doubtful mark')}, pictured in {done.doubts_page}")
+    click.echo(f'Next: qgen grade "{folder}" "{out}"')
+    if done.doubts or done.problems:
+        raise SystemExit(WAITING)

@@ -1,0 +1,183 @@
+"""Where every bubble of an answer sheet is, in points from the page's top left corner.
+
+The geometry is planned once and recorded in exam.json. Printing and scanning both read that
+record, so a sheet stays readable whatever a later release would plan.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from string import ascii_uppercase, digits
+from typing import NamedTuple
+
+from qgen.errors import InputError
+from qgen.exact import exact_text
+from qgen.exam.model import Exam, Paper
+from qgen.exam.spec import Slot
+from qgen.marking import LETTERS, Form, NumberKey, parse_key
+from qgen.settings import Table
+
+Point = tuple[float, float]
+ROLL = 0  # the field number of the roll; questions count from 1
+MARGIN, HEADER_BOTTOM = 50, 190
+_CODE, _CODE_INSET = 48, 32
+_PITCH, _RADIUS, _ROLL_PITCH, _ROW = 14, 4.7, 13.4, 19
+_ROLL_LENGTH, _ROLL_BAND, _NUMBER_LENGTH = 12, 4, 6
+_GRID_WIDTH, _GRID_HEIGHT = 126, 206
+_PAYLOAD = re.compile(r"Q1([0-9A-F]{12})([0-9A-F]{3})([0-3])([0-9]+)\.([0-9A-Z]+)")
+
+
+class Bubble(NamedTuple):
+    x: float
+    y: float
+    symbol: str
+
+
+class Column(NamedTuple):
+    """One character of a number or a roll; or all of a question's options."""
+
+    bubbles: list[Bubble]
+    box: Point | None = None  # the centre of the box that the character is also written in
+
+
+class Field(NamedTuple):
+    number: int
+    form: Form | None  # None for the roll
+    sheet: int
+    columns: list[Column]
+
+
+class Stamp(NamedTuple):
+    """What a corner's QR code says: nothing of a key or the seed."""
+
+    exam: str
+    layout: str
+    corner: int
+    sheet: int
+    code: str
+
+    def text(self) -> str:
+        return f"Q1{self.exam}{self.layout}{self.corner}{self.sheet}.{self.code}".upper()
+
+
+def read_stamp(text: str) -> Stamp | None:
+    match = _PAYLOAD.fullmatch(text)
+    if not match:
+        return None
+    return Stamp(match[1].lower(), match[2].lower(), int(match[3]), int(match[4]), match[5])
+
+
+def layout_mark(geometry: Table, paper: Paper) -> str:
+    """It changes if a rebuild moves a bubble or a question, so that an outdated sheet is known."""
+    order = [(question.slot, question.form, len(question.options)) for question in paper.questions]
+    return sha256(json.dumps([geometry, order], sort_keys=True).encode()).hexdigest()[:3]
+
+
+def plan_sheets(slots: Sequence[Slot], page: Point) -> Table:
+    """Named sheets, and those with a grid for the roll, each get a list of places."""
+    far = [round(side - _CODE_INSET - _CODE, 2) for side in page]
+    forms = [slot.form for slot in slots]
+    if set(forms) == {Form.WRITTEN}:
+        raise InputError(
+            "Every question is written, so there is nothing to put on an answer sheet."
+        )
+    bands = (row + row // _ROLL_BAND for row in range(_ROLL_LENGTH))
+    rolls = [round(HEADER_BOTTOM + 38 + band * _ROLL_PITCH, 1) for band in bands]
+    return {
+        "page": list(page),
+        "codes": [[x, y] for y in (_CODE_INSET, far[1]) for x in (_CODE_INSET, far[0])],
+        "code_size": _CODE,
+        "radius": _RADIUS,
+        "pitch": _PITCH,
+        "number_length": _NUMBER_LENGTH,
+        "roll": {
+            "x": MARGIN + 23,
+            "pitch": _ROLL_PITCH,
+            "rows": rolls,
+            "symbols": digits + ascii_uppercase,
+        },
+        "named": _places(forms, HEADER_BOTTOM + 6, far[1] - 6),
+        "unnamed": _places(forms, rolls[-1] + 16, far[1] - 6),
+    }
+
+
+def _places(forms: Sequence[Form], top: float, bottom: float) -> Table:
+    """[sheet, x, y] of the first bubble of each choice question, and of each number's grid."""
+    places: Table = {"choices": [], "numbers": []}
+    sheet, y = 1, top
+    for name, count, height, indent, drop in (
+        ("choices", sum(form in (Form.MCQ, Form.MSQ) for form in forms), _ROW + 11, 40, 22),
+        ("numbers", forms.count(Form.NAT), _GRID_HEIGHT, 8, 53),
+    ):
+        for at in range(count):
+            if at % 4 == 0 and y + height > bottom:
+                sheet, y = sheet + 1, top
+            places[name].append([sheet, MARGIN + indent + at % 4 * _GRID_WIDTH, round(y + drop, 1)])
+            y += height * (at % 4 == 3 or at == count - 1)
+    return places | {"sheets": sheet}
+
+
+def checked_geometry(geometry: Table, paper: Paper) -> Table:
+    """For a geometry read from a record: anything missing or mistyped raises here."""
+    lengths = [*geometry["page"], *(at for code in geometry["codes"] for at in code)]
+    lengths += [geometry[key] for key in ("code_size", "radius", "pitch", "number_length")]
+    places = [geometry[sort] for sort in ("named", "unnamed")]
+    counts = [
+        sum(bool(one.options) for one in paper.questions),
+        [q.form for q in paper.questions].count(Form.NAT),
+    ]
+    is_complete = all([len(one["choices"]), len(one["numbers"])] == counts for one in places)
+    if not (is_complete and len(lengths) == 14 and all(0 < length < 2000 for length in lengths)):
+        raise ValueError("its answer sheets' geometry is not usable")
+    fields_of(geometry, paper, sheet_count(geometry, paper))
+    return geometry
+
+
+def check_fits(exam: Exam, paper: Paper) -> None:
+    assert exam.sheet
+    for question in paper.questions:
+        key = parse_key(question.key, question.form)
+        ends = [end for pair in key.ranges for end in pair] if isinstance(key, NumberKey) else [0]
+        if min(len(exact_text(end).lstrip("-")) for end in ends) > exam.sheet["number_length"]:
+            raise InputError(
+                f"Question {question.slot} can need more than the {exam.sheet['number_length']} "
+                'characters that an answer sheet holds. Use smaller numbers, or type = "MCQ".'
+            )
+
+
+def sheet_count(geometry: Table, paper: Paper) -> int:
+    return int(geometry["named" if paper.seat.student else "unnamed"]["sheets"])
+
+
+def fields_of(geometry: Table, paper: Paper, sheet: int) -> list[Field]:
+    return [field for field in _fields(geometry, paper, sheet) if field.sheet == sheet]
+
+
+def _fields(geometry: Table, paper: Paper, sheet: int) -> Iterator[Field]:
+    places, pitch = geometry["named" if paper.seat.student else "unnamed"], geometry["pitch"]
+    if not paper.seat.student:
+        left, step, rows, symbols = (
+            geometry["roll"][key] for key in ("x", "pitch", "rows", "symbols")
+        )
+        lines = [[Bubble(left + at * step, y, one) for at, one in enumerate(symbols)] for y in rows]
+        yield Field(ROLL, None, sheet, [Column(line, (left - 17, line[0].y)) for line in lines])
+    choices, numbers = iter(places["choices"]), iter(places["numbers"])
+    for number, question in enumerate(paper.questions, start=1):
+        if question.options:
+            on, x, y = next(choices)
+            letters = enumerate(LETTERS[: len(question.options)])
+            yield Field(
+                number,
+                question.form,
+                on,
+                [Column([Bubble(x + at * pitch, y, one) for at, one in letters])],
+            )
+        elif question.form == Form.NAT:
+            on, x, y = next(numbers)
+            columns = [Column([Bubble(x, y, "-")], (x, y - 20))]
+            for place in range(geometry["number_length"]):
+                across = x + (place + 1.7) * pitch
+                down = [Bubble(across, y + at * pitch, one) for at, one in enumerate("." + digits)]
+                columns.append(Column(down, (across, y - 20)))
+            yield Field(number, question.form, on, columns)

@@ -1,0 +1,74 @@
+"""An answer sheet as shapes. Bubbles are empty, with their labels outside, so any ink is a mark."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+
+from qgen.exam.sheet import ROLL, Bubble, Field, Point, Stamp
+from qgen.figures.shapes import INK, Circle, Drawing, Pen, Placed, Shape, Text, rectangle
+from qgen.figures.tree_layout import text_width
+from qgen.fonts import SANS, SANS_BOLD
+from qgen.marking import Form
+
+_RING, _BOX = Pen(0.6), Pen(0.5)
+_QR_VERSION, _QR_MASK = 2, 2  # a fixed mask spares trying all eight
+
+
+def qr_code(stamp: Stamp, size: float) -> Drawing:
+    # Imported late, since its package loads every barcode that reportlab has.
+    from reportlab.graphics.barcode.qrencoder import QRCode, QRErrorCorrectLevel
+
+    code = QRCode(_QR_VERSION, QRErrorCorrectLevel.Q)
+    code.addData(stamp.text())
+    code.makeImpl(False, _QR_MASK)
+    module, shapes = size / code.getModuleCount(), []
+    for row, modules in enumerate(code.modules):
+        x = 0
+        for is_dark, run in groupby(modules, key=bool):
+            length = len(list(run))
+            if is_dark:  # a hair taller, so that no seam shows between rows
+                shapes.append(
+                    rectangle(x * module, row * module, length * module, module + 0.05, None, INK)
+                )
+            x += length
+    return Drawing(size, size, tuple(shapes))
+
+
+def _label(x: float, y: float, text: str, size: float = 7.5) -> Text:
+    shown = {"-": "−", ".": "•"}.get(text, text)
+    return Text(x - text_width(shown, size) / 2, y + size * 0.36, shown, size, SANS)
+
+
+def field_shapes(field: Field, radius: float, title: str) -> Iterator[Shape]:
+    first = field.columns[0].bubbles[0]
+    columns = tuple((tuple(column.bubbles), column.box) for column in field.columns)
+    yield Placed(0, 0, _bubbles(columns, field.form, radius))
+    if field.number == ROLL:
+        yield Text(first.x - 23, first.y - 24, title, 8.5, SANS_BOLD)
+    elif field.form == Form.NAT:
+        yield Text(first.x - 7, first.y - 33, title, 8.5, SANS_BOLD)
+    else:
+        yield Text(
+            first.x - 12 - text_width(title, 8.5, SANS_BOLD), first.y + 3, title, 8.5, SANS_BOLD
+        )
+
+
+@lru_cache(maxsize=1024)
+def _bubbles(
+    columns: tuple[tuple[tuple[Bubble, ...], Point | None], ...], form: Form | None, radius: float
+) -> Drawing:
+    shapes: list[Shape] = []
+    above = None
+    for at, (bubbles, box) in enumerate(columns):
+        shapes += [Circle(x, y, radius, _RING) for x, y, _ in bubbles]
+        if box:
+            height = 13.4 if form is None else 17
+            shapes.append(rectangle(box[0] - 7, box[1] - height / 2, 14, height, _BOX))
+        if form == Form.NAT:
+            if at < 2:  # the sign's label, and one label for each row of characters
+                shapes += [_label(x - 11.5, y, symbol) for x, y, symbol in bubbles]
+        elif above is None or bubbles[0].y - above > 20:
+            shapes += [_label(x, y - 12.4, symbol) for x, y, symbol in bubbles]
+        above = bubbles[0].y
+    right, bottom = columns[-1][0][-1][:2]
+    return Drawing(right + 10, bottom + 10, tuple(shapes), shared=True)

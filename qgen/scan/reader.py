@@ -1,0 +1,77 @@
+"""Reads one page."""
+
+from collections.abc import Mapping
+from io import BytesIO
+from typing import NamedTuple
+
+from PIL import Image
+
+from qgen.exam.model import Paper
+from qgen.exam.sheet import Field, fields_of, layout_mark
+from qgen.scan.bubbles import judge
+from qgen.scan.pages import Page, UnreadableError, load
+from qgen.scan.readings import UNREAD, cell_text
+from qgen.scan.registration import PIXELS_PER_POINT, find_sheet, is_blank, straighten
+from qgen.settings import Table
+
+_CROP_BORDER = (44.0, 44.0, 16.0, 14.0)  # points, which take in the label and the written boxes
+
+
+class SheetReading(NamedTuple):
+    page: Page
+    problem: str = ""
+    code: str = ""  # empty, with no problem, for a blank page
+    sheet: int = 0
+    cells: Mapping[int, str] = {}  # by field number
+    crops: Mapping[int, bytes] = {}  # a JPEG of each doubtful field
+
+
+def read_page(
+    page: Page, exam_id: str, geometry: Table, papers: Mapping[str, Paper]
+) -> SheetReading:
+    try:
+        image = load(page)
+        found = find_sheet(image)
+        if found is None:
+            if is_blank(image):
+                return SheetReading(page)
+            raise UnreadableError(
+                "no corner code can be read; if it is an answer sheet, scan it again"
+            )
+        stamp = found.stamp
+        if stamp.exam != exam_id:
+            raise UnreadableError("it is another exam's sheet")
+        if stamp.code not in papers or stamp.layout != layout_mark(geometry, papers[stamp.code]):
+            raise UnreadableError(
+                f"paper {stamp.code} was printed before this exam was built again"
+            )
+        try:
+            picture, darkness = straighten(image, found, geometry)
+        except UnreadableError as error:
+            raise UnreadableError(f"paper {stamp.code}: {error}") from None
+    except UnreadableError as error:
+        return SheetReading(page, str(error))
+    fields = fields_of(geometry, papers[stamp.code], stamp.sheet)
+    seen = judge(darkness, fields, geometry["radius"]) if fields else []
+    cells = {field.number: cell_text(field, one) for field, one in zip(fields, seen, strict=True)}
+    doubtful = [
+        f for f in fields if cells[f.number].startswith(UNREAD) or not (f.form or cells[f.number])
+    ]
+    crops = {field.number: _crop(picture, field) for field in doubtful}
+    return SheetReading(page, "", stamp.code, stamp.sheet, cells, crops)
+
+
+def _crop(picture: Image.Image, field: Field) -> bytes:
+    xs, ys = zip(*(one[:2] for column in field.columns for one in column.bubbles), strict=True)
+    left, top, right, bottom = _CROP_BORDER
+    if not field.columns[0].box:
+        top = 20
+    elif field.form:
+        left = 20
+    else:  # without a roll, the written name is what tells whose sheet it is
+        top = min(ys) - 85
+    edges = (min(xs) - left, min(ys) - top, max(xs) + right, max(ys) + bottom)
+    left, top, right, bottom = (edge * PIXELS_PER_POINT for edge in edges)
+    output = BytesIO()
+    picture.crop((left, top, right, bottom)).save(output, "JPEG", quality=70)
+    return output.getvalue()

@@ -1,0 +1,151 @@
+"""Scanned answer sheets in; the plain answer file, and a page of the doubtful marks, out."""
+
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, NamedTuple
+
+from qgen.errors import InputError
+from qgen.exam import assets
+from qgen.exam.model import Exam, Paper
+from qgen.exam.record import load_exam
+from qgen.render.printer import Printer
+from qgen.tables import Number, csv_bytes
+from qgen.workers import Progress, pool
+from qgen.workflows.staging import staged
+
+if TYPE_CHECKING:
+    from qgen.scan.collation import Row
+    from qgen.scan.pages import Page
+    from qgen.scan.reader import SheetReading
+
+_NEEDED = ("numpy", "pypdfium2", "zxingcpp")
+_CHUNK = 8  # pages
+_SUFFIXES = (".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".png", ".bmp", ".webp")
+
+
+class Scanned(NamedTuple):
+    pages: int
+    scripts: int
+    doubts: int
+    doubts_page: Path
+    blank: list[str]
+    repeats: list[str]
+    problems: list[str]
+    unseen: list[str]  # rolls that have a named sheet, and none among these pages
+
+
+@lru_cache(maxsize=1)
+def _papers(folder: Path, _run: int) -> tuple[Exam, dict[str, Paper]]:
+    exam = load_exam(folder)
+    return exam, {paper.code: paper for paper in exam.papers}
+
+
+def _read(task: tuple[Path, int, Sequence["Page"]]) -> list["SheetReading"]:
+    from qgen.scan.reader import read_page
+
+    folder, run, pages = task
+    exam, papers = _papers(folder, run)
+    assert exam.sheet
+    return [read_page(page, exam.id, exam.sheet, papers) for page in pages]
+
+
+def scan(
+    folder: Path,
+    files: Sequence[Path],
+    out: Path,
+    *,
+    force: bool = False,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Scanned:
+    if not all(map(find_spec, _NEEDED)):
+        raise InputError(
+            "Scanning needs three more packages. Install them with:\n"
+            "  python -m pip install numpy pypdfium2 zxing-cpp\n"
+            'or, in the folder that you installed qgen from: python -m pip install ".[scan]"'
+        )
+    from qgen.scan.collation import collate
+
+    exam = load_exam(folder)
+    if not exam.sheet:
+        raise InputError(f"{folder} has no answer sheets. Build it with --answer-sheets.")
+    if out.suffix.lower() != ".csv":
+        raise InputError(f"{out} must end in .csv.")
+    if out.exists() and not force:
+        raise InputError(f"{out} exists already. Choose another name, or add --force.")
+    pages, problems = _pages(files)
+    run_mark = (folder / "exam.json").stat().st_mtime_ns
+    tasks = [(folder, run_mark, pages[at : at + _CHUNK]) for at in range(0, len(pages), _CHUNK)]
+    readings: list[SheetReading] = []
+    with pool(min(workers, len(tasks))) as run:
+        for part in run(_read, tasks):
+            readings += part
+            if progress:
+                progress(len(readings), len(pages))
+    rows, blank, unusable, repeats = collate(exam, readings)
+    problems += unusable
+    doubts, page = list(_doubts(rows)), out.with_name(f"{out.stem}-doubts.html")
+    printer = Printer(exam, folder / assets.FOLDER)
+    with staged(out.parent, last=out.name) as stage:
+        stage.write(out.name, csv_bytes(_table(exam, rows)))
+        stage.write(page.name, _doubts_page(printer, doubts, problems))
+    seen = {row.roll for row in rows}
+    unseen = [student.roll for student in exam.students if student.roll not in seen]
+    return Scanned(len(pages), len(rows), len(doubts), page, blank, repeats, problems, unseen)
+
+
+def _pages(files: Sequence[Path]) -> tuple[list["Page"], list[str]]:
+    from qgen.scan.pages import UnreadableError, pages_of
+
+    pages, problems = [], []
+    for given in files:
+        inside = sorted(given.iterdir()) if given.is_dir() else [given]
+        for path in inside:
+            try:
+                if path is given or path.suffix.lower() in _SUFFIXES:
+                    pages += pages_of(path)
+                elif not path.name.startswith("."):
+                    raise UnreadableError("it is not a PDF, TIFF, JPEG or PNG")
+            except UnreadableError as error:
+                problems.append(f"{path.name}: {error}.")
+    if not pages:
+        raise InputError(
+            "\n".join([*problems, "There is no page to read. Name the scanned files."])
+        )
+    return pages, problems
+
+
+def _table(exam: Exam, rows: Sequence["Row"]) -> Iterator[list[str]]:
+    yield ["roll", "paper", *(f"Q{slot.number}" for slot in exam.slots), "source"]
+    for roll, paper, answers, sheets in rows:
+        yield [roll, paper.code, *map(Number, answers), "; ".join(str(one.page) for one in sheets)]
+
+
+def _doubts(rows: Sequence["Row"]) -> Iterator[SimpleNamespace]:
+    for row in rows:
+        for sheet in row.sheets:
+            for number, crop in sheet.crops.items():
+                cell = sheet.cells[number]
+                yield SimpleNamespace(
+                    roll=row.roll,
+                    code=row.paper.code,
+                    number=number,
+                    source=str(sheet.page),
+                    readings=cell.removeprefix("?").split("|") if "|" in cell else [],
+                    picture=crop,
+                )
+
+
+def _doubts_page(
+    printer: Printer, doubts: Sequence[SimpleNamespace], problems: list[str]
+) -> Iterator[bytes]:
+    """Written a doubt at a time, since the pictures can be many."""
+    yield printer.wording.say("doubts", "opening", printer.view, len(doubts), problems).encode()
+    for doubt in doubts:
+        view = SimpleNamespace(**vars(doubt) | {"picture": b64encode(doubt.picture).decode()})
+        yield printer.wording.say("doubts", "doubt", view).encode()
+    yield printer.wording.say("doubts", "closing").encode()
