@@ -17,7 +17,7 @@ _MOST_LISTED = 4
 @click.option(
     "-o", "--out", type=Path, required=True, help="A file; a folder for docx, latex, images."
 )
-@click.option("--msq", metavar="MODE", help="How Moodle or Canvas should score an MSQ.")
+@click.option("--msq", metavar="MODE", help="combinations, partial, or Moodle's plugin.")
 @click.option("--force", is_flag=True, help="Replace an earlier export.")
 @workers_option
 def export(folder: Path, name: str, out: Path, msq: str | None, force: bool, workers: int) -> None:

@@ -21,7 +21,7 @@ def qr_code(stamp: Stamp, size: float) -> Drawing:
     code = QRCode(_QR_VERSION, QRErrorCorrectLevel.Q)
     code.addData(stamp.text())
     code.makeImpl(False, _QR_MASK)
-    module, shapes = size / code.getModuleCount(), []
+    module, shapes = size / len(code.modules), []
     for row, modules in enumerate(code.modules):
         x = 0
         for is_dark, run in groupby(modules, key=bool):

@@ -7,6 +7,7 @@ from qgen.errors import InputError
 from qgen.exam import assets
 from qgen.exam.record import RECORD, load_exam
 from qgen.export import FORMATS, Exported, Options
+from qgen.grading.amendments import AMENDMENTS, load_amendments
 from qgen.grading.exported import LEARNING_SYSTEMS, note_export
 from qgen.render.printer import Printer
 from qgen.workflows.staging import staged
@@ -41,7 +42,10 @@ def export(
             written.append(home / file)
         if name in LEARNING_SYSTEMS:
             note_export(folder, name)
-    return written, exported.differences
+    amended = f"The amendments in {AMENDMENTS} are not exported: the keys are the original ones."
+    return written, exported.differences + [amended] * bool(
+        name != "forms" and load_amendments(folder)
+    )
 
 
 def _refuse_to_lose(path: Path, data: bytes, force: bool) -> None:

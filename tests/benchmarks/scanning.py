@@ -1,4 +1,4 @@
-"""Simulated sheets: how many are misread or sent to review, where that begins to fail, and speed."""
+"""Simulated sheets: misreads, reviews, where reading begins to fail, and speed."""
 
 import json
 from collections import Counter
@@ -108,7 +108,8 @@ def run(bench):
     for name, counts in json.loads(bench.output.read_text(encoding="utf-8")).items():
         total, misread = sum(counts.values()), counts.get("misread", 0)
         review, unreadable = counts.get("review", 0), counts.get("unreadable", 0)
-        text = f"{name}, {total} sheets: {misread} misread, {review} with a needless doubt, {unreadable} refused"
+        text = f"{name}, {total} sheets: "
+        text += f"{misread} misread, {review} with a needless doubt, {unreadable} refused"
         if name == "well filled":
             yield Row(
                 text,

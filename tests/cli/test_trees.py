@@ -186,7 +186,7 @@ def test_refusals(line, status, words):
 
 def figure_words(path):
     if path.suffix == ".svg":
-        return [one.text for one in ElementTree.parse(path).iterfind("{*}text")]
+        return [one.text for one in ElementTree.parse(path).iterfind(".//{*}text")]
     with pdfplumber.open(path) as pdf:
         return [word["text"] for word in pdf.pages[0].extract_words(keep_blank_chars=True)]
 

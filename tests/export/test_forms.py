@@ -88,6 +88,11 @@ def test_responses_to_an_exported_quiz_are_not_marked_against_the_paper(exam):
     grade(exam, "roll,Q1\n007,3\n", "--marks-only")
 
 
+def test_an_export_says_that_it_leaves_amendments_out(exam):
+    run("amend", exam, "-q", 1, "--accept", 4, "--reason", "x")
+    assert "not exported" in run("export", exam, "--to", "moodle", "-o", exam / "q.xml").stdout
+
+
 def test_an_edited_export_is_not_replaced_and_no_key_goes_under_print(exam):
     command = ("export", exam, "--to", "latex", "-o")
     for _ in range(2):

@@ -1,0 +1,179 @@
+"""Simulated sheets through `qgen scan`, and on into `qgen grade`."""
+
+import struct
+import zlib
+from random import Random
+
+import pytest
+from PIL import Image, ImageDraw
+
+from qgen.exam.record import load_exam
+from qgen.scan.registration import find_sheet
+from qgen.workflows import scan as workflow
+from tests.grading.exams import decide, rows_of, small_exam, totals
+from tests.helpers import build, pdf_pages, refusal, run, write_spec
+from tests.render.test_pages import assert_tidy
+from tests.scan.simulator import FLAWS, Capture, captured, filled_sheet, is_misread
+
+RIGHT = {1: "3", 2: "2", 3: "B", 4: "A;C"}
+LONG = '[[question]]\nkind = "root-value"\nlevel = "easy"\ncount = 6\n'
+
+
+@pytest.fixture(scope="module")
+def exam(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scan")
+    (folder / "class.csv").write_text("roll,name\n007,Alpha Pawn\n008,Beta Rook\n")
+    return small_exam(folder, "--roster", folder / "class.csv", "--spares", 1, "--answer-sheets")
+
+
+def sheet(exam, paper=0, number=1, capture=None, seed=1, page=None, **marks):
+    record, rng = load_exam(exam), Random(seed)
+    place = (exam / "print" / "answer-sheets.pdf", paper if page is None else page, record.sheet)
+    image, meant = filled_sheet(*place, record.papers[paper], number, rng, **marks)
+    return captured(image, capture or Capture(dpi=150), rng), meant
+
+
+def scan(exam, folder, images, status=0, name="scans.pdf"):
+    several = {"save_all": True, "append_images": images[1:]} if len(images) > 1 else {}
+    images[0].save(folder / name, **several)
+    out = folder / "answers.csv"
+    said = run("scan", exam, folder / name, "-o", out, "--force", "--workers", 1, status=status)
+    return rows_of(out), said.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "capture"),
+    [
+        ("a.pdf", Capture(150, turn=183, shrink=0.88)),
+        ("a.tif", Capture(300, turn=87)),
+        ("a.png", Capture(200, turn=-3, noise=5)),
+        ("a.jpg", Capture(200, turn=33, perspective=0.06, shadow=0.5, curl=1.5, blur=0.4)),
+    ],
+)
+def test_copiers_and_phones(exam, tmp_path, name, capture):
+    answers = {0: "27CS009", 1: "-12.5", 2: "0", 3: "D", 4: "A;B;C;D"}
+    (row,), _ = scan(
+        exam, tmp_path, [sheet(exam, 2, 1, capture, name, answers=answers)[0]], name=name
+    )
+    assert [row[key] for key in ("roll", "Q1", "Q2", "Q3", "Q4")] == list(answers.values())
+    assert row["source"] == f"{name}, page 1"
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_a_flawed_mark_is_a_doubt_that_holds_the_true_answer(exam, tmp_path, flaw):
+    flawed = {"unbubbled": (1, 2), "two marks": (1, 2, 3)}.get(flaw, tuple(RIGHT))
+    image, _ = sheet(exam, seed=flaw, answers=RIGHT, flaws=dict.fromkeys(flawed, flaw))
+    (row,), said = scan(exam, tmp_path, [image], status=3)
+    assert [number for number in RIGHT if row[f"Q{number}"].startswith("?")] == list(flawed)
+    assert not any(is_misread(row[f"Q{number}"], text) for number, text in RIGHT.items())
+    assert f"{len(flawed)} doubtful marks" in said
+
+
+def test_a_doubt_is_pictured_and_decided_like_a_typed_one(tmp_path, visit):
+    exam = small_exam(tmp_path, "--answer-sheets")
+    image, _ = sheet(exam, answers={0: "007", **RIGHT}, flaws={3: "ticked"})
+    (row,), _ = scan(exam, tmp_path, [image], status=3)
+    assert row["Q3"] == "?B|"
+    page = visit(tmp_path / "answers-doubts.html")
+    assert "Roll 007, Q3" in page.inner_text("figure")
+    assert page.locator("img").evaluate("image => image.naturalWidth") > 100
+    (tmp_path / "written.csv").write_text("roll,Q5\n007,4\n")
+    command = ("grade", exam, tmp_path / "answers.csv", tmp_path / "written.csv", "--marks-only")
+    run(*command, status=3)
+    assert rows_of(exam / "results" / "review.csv")[0]["file"] == "scans.pdf, page 1"
+    decide(exam, {("007", "Q3"): "B"})
+    run(*command)
+    assert totals(exam) == {"007": "10"}
+
+
+def test_every_page_is_accounted_for(exam, tmp_path):
+    good, other = sheet(exam, answers=RIGHT)[0], sheet(exam, seed=2, answers=RIGHT | {1: "9"})[0]
+    foreign = sheet(build(tmp_path, LONG, "--answer-sheets", "--seed", 2, "--no-solutions"))[0]
+    torn, three_corners = good.copy(), sheet(exam, 1, answers=RIGHT)[0]
+    ImageDraw.Draw(torn).rectangle((0, 0, torn.width, 300), fill=240)
+    ImageDraw.Draw(three_corners).rectangle((0, 0, 250, 200), fill=240)
+    noise = Image.frombytes("L", (60, 80), Random(1).randbytes(4800)).resize(good.size)
+    pages = [good, Image.new("L", good.size, 245), good, foreign, torn, noise, other, three_corners]
+    rows, said = scan(exam, tmp_path, pages, status=3, name="s.tif")
+    assert [(row["roll"], row["Q1"]) for row in rows] == [("007", "3"), ("007", "9"), ("008", "3")]
+    for words in (
+        "Read 8 pages (1 blank)",
+        "page 3: scanned twice",
+        "page 4: it is another exam's",
+        "only 2 of its corner codes",
+        "page 6: no corner code",
+        "page 7: roll 007",
+    ):
+        assert words in said
+
+
+def test_a_second_sheet_is_joined_by_roll_or_reported_missing(tmp_path):
+    exam = build(tmp_path, LONG, "--answer-sheets", "--no-solutions")
+    values = dict(enumerate("123456", start=1))
+    pages = [
+        sheet(exam, 0, number, page=number - 1, answers={0: roll, **values})[0]
+        for roll, number in (("A1", 2), ("B2", 1), ("A1", 1))
+    ]
+    rows, said = scan(exam, tmp_path, pages, status=3)
+    assert {row["roll"]: "".join(row[f"Q{n}"] for n in values) for row in rows} == {
+        "A1": "123456",
+        "B2": "1234??",
+    }
+    assert "page 2: sheet 2 of roll B2 (paper A) is missing" in said
+
+
+def test_a_sheet_from_before_a_rebuild_that_moved_its_bubbles_is_refused(tmp_path):
+    exam = build(tmp_path, LONG, "--answer-sheets", "--no-solutions")
+    image, _ = sheet(exam)
+    run(
+        "build",
+        write_spec(tmp_path, '[[question]]\nkind = "concepts"\n' + LONG),
+        "-o",
+        exam,
+        "--force",
+    )
+    assert "before this exam was built again" in scan(exam, tmp_path, [image], status=3)[1]
+
+
+def test_a_huge_or_damaged_image_is_refused_undecoded_and_the_rest_go_on(exam, tmp_path):
+    def chunk(name, data):
+        return (
+            struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+        )
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 10_000, 10_000, 8, 0, 0, 0, 0))
+    (tmp_path / "huge.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", b""))
+    (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4 nothing")
+    sheet(exam)[0].save(tmp_path / "fine.png")
+    said = run(
+        "scan", exam, tmp_path, "-o", tmp_path / "out" / "a.csv", "--workers", 1, status=3
+    ).stdout
+    assert "huge.png, page 1: it has over 85,000,000 pixels" in said
+    assert "broken.pdf: it cannot be read" in said
+    assert "into 1 script" in said
+    assert "No sheet was found for: 008." in said
+
+
+def test_the_sheets_are_tidy_and_give_nothing_away(exam):
+    assert_tidy(exam / "print" / "answer-sheets.pdf")
+    named, _, spare = pdf_pages(exam / "print" / "answer-sheets.pdf")
+    assert all(words in named for words in ("Alpha Pawn", "To correct a mark"))
+    assert ("one character in each row" in named, "one character in each row" in spare) == (
+        False,
+        True,
+    )
+    record, stamp = load_exam(exam), find_sheet(sheet(exam)[0]).stamp
+    assert (stamp.exam, stamp.code, stamp.sheet) == (record.id, record.papers[0].code, 1)
+
+
+def test_a_key_too_long_for_the_grid_is_refused(tmp_path):
+    spec = write_spec(tmp_path, '[[question]]\nkind = "custom"\ntext = "?"\nanswer = 1234567')
+    assert "6 characters" in refusal("build", spec, "-o", tmp_path / "x", "--answer-sheets")
+
+
+def test_what_stops_a_scan(exam, tmp_path, monkeypatch):
+    (tmp_path / "a.csv").write_text("mine")
+    assert "--force" in refusal("scan", exam, tmp_path, "-o", tmp_path / "a.csv")
+    assert "--answer-sheets" in refusal("scan", small_exam(tmp_path), tmp_path)
+    monkeypatch.setattr(workflow, "find_spec", lambda name: None)
+    assert "pip install numpy pypdfium2 zxing-cpp" in refusal("scan", exam, tmp_path)
