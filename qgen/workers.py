@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
@@ -33,7 +34,30 @@ def collect_seldom() -> None:
 def _start_worker() -> None:
     """Ctrl-C is left to the parent, which tidies up."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     collect_seldom()
+
+
+def _end_with_parent() -> None:
+    """The workers of a killed command would otherwise wait for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """A new worker inherits this, so Ctrl-C cannot make it print a traceback as it starts."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -48,8 +72,14 @@ def pool(workers: int) -> Iterator[Mapper]:
     context = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(workers, context, _start_worker)
+
+    def run(work: Callable[[Any], Result], tasks: Iterable[Any], /) -> Iterator[Result]:
+        listed = list(tasks)
+        with _interrupts_deferred():
+            return executor.map(work, listed)
+
     try:
-        yield executor.map
+        yield run
     except BrokenExecutor:
         raise QgenError(
             "A worker stopped, perhaps for lack of memory. Try again with --workers 1."

@@ -2,29 +2,33 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from qgen import limits
-from qgen.errors import InputError
+from qgen.errors import DATA_FAULTS, InputError
 from qgen.exact import to_json
 from qgen.exam.model import Exam, Paper, Seat, Student
 from qgen.exam.sheet import checked_geometry
-from qgen.exam.spec import Slot
-from qgen.exam.spec_keys import EXAM_KEYS
+from qgen.exam.spec import Slot, brief_of, units_of
+from qgen.exam.spec_keys import EXAM_KEYS, INHERITED_KEYS, QUESTION_KEYS
 from qgen.files import read_text
 from qgen.marking import Form, Scheme, parse_key
 from qgen.marking.keys import LETTERS, ChoiceKey
+from qgen.questions.kind import LEVELS
 from qgen.questions.question import Question
+from qgen.recovery import recovered
 from qgen.search.rules import CUTOFFS, ORDERS, Rules
-from qgen.settings import Table
+from qgen.settings import Setting, Table, whole
 from qgen.wording.markup import plain
 
 FORMAT = 1
 RECORD = "exam.json"
-_DAMAGE = (InputError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_COUNT, _PLACES = whole(0, limits.QUESTIONS), whole(0, 1000)
 
 
 def record_parts(exam: Exam) -> Iterator[bytes]:
@@ -105,7 +109,7 @@ def exam_folder(given: Path) -> Path:
 
 def load_exam(folder: Path) -> Exam:
     path = exam_folder(folder) / RECORD
-    if not path.is_file():
+    if not path.is_file() and not recovered(path):
         raise InputError(
             f'{folder} holds no {RECORD}. Name the folder that "qgen build" wrote with -o.'
         )
@@ -113,9 +117,30 @@ def load_exam(folder: Path) -> Exam:
     stated = re.search(r'"format":\s*([0-9]{1,9})', text)
     if stated and int(stated[1]) > FORMAT:
         raise InputError(f"{path} was written by a newer qgen. Upgrade qgen to open it.")
-    try:
+    with _reporting_damage(path):
+        if _SURROGATE.search(text):
+            _text(json.loads(text)).encode()  # half of a pair cannot be written to any file
         return _exam(json.loads(text, object_hook=_as_question))
-    except _DAMAGE as error:
+
+
+def check_drawable(exam: Exam, folder: Path) -> None:
+    """Only a new paper needs the spec's questions, so damage to them never stops grading."""
+    with _reporting_damage(exam_folder(folder) / RECORD):
+        for entry in exam.spec["question"]:
+            own = {key: one for k in brief_of(entry, None).kinds for key, one in k.settings.items()}
+            _check_resolved(entry, QUESTION_KEYS | INHERITED_KEYS | own)
+        planned = [slot for unit in units_of(exam.spec, None) for slot in unit.slots]
+        if [(s.kind, s.form, s.scheme) for s in planned] != [
+            (s.kind, s.form, s.scheme) for s in exam.slots
+        ]:
+            raise ValueError("its spec does not describe its questions")
+
+
+@contextmanager
+def _reporting_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, *DATA_FAULTS) as error:
         problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:150]
         raise InputError(
             f"{path} is damaged ({problem}). Restore it from a copy, or build the same spec "
@@ -127,6 +152,19 @@ def _typed(value: Any, expected: type) -> Any:
     if not isinstance(value, expected):
         raise TypeError(f"{str(value)[:30]} is not of type {expected.__name__}")
     return value
+
+
+def _check_resolved(table: Table, keys: Mapping[str, Setting]) -> None:
+    """A value that came from a spec is one that its reader gives back unchanged."""
+    for key, setting in keys.items():
+        value = table.get(key, setting.default)
+        if repr(value) == repr(setting.default):
+            continue
+        if type(read := setting.read(value)) is not type(value) or read != value:
+            raise ValueError(f'its spec\'s "{key}" is not usable')
+        for name in (value if isinstance(value, list) else [value]) if setting.file else ():
+            if name and not re.fullmatch(r"[a-z]+-[0-9a-f]+(\.[^/\\\0]*)?", name):
+                raise ValueError(f'its spec\'s "{key}" is not a file of this exam')
 
 
 def _texts(values: Any) -> tuple[str, ...]:
@@ -177,7 +215,7 @@ def _as_question(data: Table) -> Table | _Numbered:
         tree=_typed(data.get("tree", ""), str),
         rules=Rules(data["order"], data["cutoff"]),
         params=_typed(data["params"], dict),
-        places=None if data["places"] is None else _typed(data["places"], int),
+        places=None if data["places"] is None else _PLACES(data["places"]),
         mistakes=data["mistakes"],
         slot=_typed(data["slot"], int),
         scheme=scheme,
@@ -187,7 +225,12 @@ def _as_question(data: Table) -> Table | _Numbered:
 
 def _slot(data: Table) -> Slot:
     form, scheme = Form(data.pop("type")), _scheme(*data.pop("scheme").items())
-    return Slot(form=form, scheme=scheme, tags=_texts(data.pop("tags")), **data)
+    counts = {name: _COUNT(data.pop(name)) for name in ("number", "entry", "unit", "space")}
+    slot = Slot(form=form, scheme=scheme, tags=_texts(data.pop("tags")), **counts, **data)
+    _texts([slot.kind, slot.section])
+    if slot.level not in LEVELS or not 0 <= slot.minutes <= 24 * 60:
+        raise ValueError(f"question {slot.number} has lost its level or its time")
+    return slot
 
 
 def _paper(data: Table, slots: tuple[Slot, ...]) -> Paper:
@@ -195,13 +238,13 @@ def _paper(data: Table, slots: tuple[Slot, ...]) -> Paper:
     if [one.number for one in numbered] != list(range(1, len(numbered) + 1)):
         raise ValueError(f"the questions of paper {data['code']} are not in their printed order")
     questions = tuple([one.question for one in numbered])
-    asked = sorted((question.slot, question.form) for question in questions)
-    if asked != [(slot.number, slot.form) for slot in slots]:
+    asked = [(one.slot, one.form, one.scheme) for one in sorted(questions, key=lambda q: q.slot)]
+    if asked != [(slot.number, slot.form, slot.scheme) for slot in slots]:
         raise ValueError(f"paper {data['code']} does not have the exam's questions")
     student = None
     if data["roll"] is not None:
-        roll, name = _texts([data["roll"], data["name"]])
-        student = Student(roll, name, _typed(data["details"], dict))
+        roll, name, *_ = _texts([data["roll"], data["name"], *data["details"].values()])
+        student = Student(roll, name, data["details"])
     seat = Seat(_typed(data["draw"], int), _typed(data["code"], str), student, data["late"])
     return Paper(seat, questions)
 
@@ -210,14 +253,14 @@ def _exam(data: Table) -> Exam:
     if data["format"] != FORMAT:
         raise ValueError("its format is not known")
     slots = tuple(map(_slot, data["slots"]))
+    if [slot.number for slot in slots] != list(range(1, len(slots) + 1)):
+        raise ValueError("its questions are not numbered in order")
     papers = tuple(_paper(paper, slots) for paper in data["papers"])
     if not (papers and slots) or len({paper.code for paper in papers}) < len(papers):
         raise ValueError("its papers are missing or repeated")
     # A key that a later release adds takes its default.
     spec = {key: setting.default for key, setting in EXAM_KEYS.items()} | data["spec"]
-    for key, setting in EXAM_KEYS.items():
-        if setting.default is not None:
-            _typed(spec[key], type(setting.default))
+    _check_resolved(spec, EXAM_KEYS)
     return Exam(
         _typed(data["id"], str),
         _typed(data["seed"], str),
@@ -228,5 +271,5 @@ def _exam(data: Table) -> Exam:
         bool(data["solutions"]),
         bool(data["per_student"]),
         frozenset(_texts(data["avoided"])),
-        data["sheet"] and checked_geometry(data["sheet"], papers[0]),
+        None if data["sheet"] is None else checked_geometry(data["sheet"], papers[0]),
     )

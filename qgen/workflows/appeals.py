@@ -19,6 +19,7 @@ from qgen.grading.snapshot import SNAPSHOT, find_claim
 from qgen.marking import answer_text
 from qgen.questions.question import Question
 from qgen.workflows.grade import RESULTS
+from qgen.workflows.staging import exclusive
 
 
 class Line(NamedTuple):
@@ -76,6 +77,7 @@ def show(folder: Path, roll: str, out: Path | None = None) -> Shown:
     return Shown(result, total, amended.maximum, lines, whole)
 
 
+@exclusive
 def amend(
     folder: Path,
     action: str,

@@ -2,9 +2,9 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
 from qgen import limits
 from qgen.errors import InputError
@@ -23,12 +23,13 @@ from qgen.render.pages import PAGE_SIZES
 from qgen.workers import Progress
 from qgen.workflows.cautions import cautions
 from qgen.workflows.press import PAPERS, STALE, press
-from qgen.workflows.staging import staged
+from qgen.workflows.staging import exclusive, staged
 
 FileName = str | PathLike[str]
 
 
-class Built(NamedTuple):
+@dataclass(frozen=True)
+class Built:
     folder: Path
     papers: int
     questions: int
@@ -36,6 +37,7 @@ class Built(NamedTuple):
     notices: list[str]
 
 
+@exclusive
 def build(
     spec: FileName,
     folder: FileName,

@@ -1,9 +1,9 @@
 """Grades answer files, and writes the results."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
 from qgen.errors import InputError
 from qgen.exact import Value
@@ -22,7 +22,7 @@ from qgen.grading.snapshot import SNAPSHOT, snapshot_lines
 from qgen.tables import csv_bytes, read_tables, restore_text
 from qgen.trees import parse_number
 from qgen.workers import Progress
-from qgen.workflows.staging import staged
+from qgen.workflows.staging import exclusive, staged
 
 FileName = str | PathLike[str]
 RESULTS, MARKS = "results", "marks.csv"
@@ -32,7 +32,8 @@ MISTAKES, REPORT = "mistakes.csv", "report.html"
 _STALE = (WORKBOOK, STATEMENT, MOODLE, CANVAS, MISTAKES, REPORT, "feedback/*.pdf")
 
 
-class Graded(NamedTuple):
+@dataclass(frozen=True)
+class Graded:
     folder: Path
     totals: dict[str, Value]  # exact, by roll, of the students who were graded
     held: list[str]
@@ -47,6 +48,7 @@ class Graded(NamedTuple):
     mistakes: list[tuple[str, int]]  # each with its number of students, commonest first
 
 
+@exclusive
 def grade(
     folder: FileName,
     files: FileName | Iterable[FileName],
@@ -96,7 +98,7 @@ def grade(
 
             mistakes, said = write_reports(book, home, stage, scale, workers, progress)
             notices += said
-    return _summary(book, results, intake.recognised, changes, notices)._replace(mistakes=mistakes)
+    return _summary(book, results, intake.recognised, changes, notices, mistakes)
 
 
 def _refuse_to_overwrite(path: Path, results: Path) -> None:
@@ -129,7 +131,12 @@ def _changes(book: Markbook, marks: Path) -> list[str]:
 
 
 def _summary(
-    book: Markbook, folder: Path, recognised: list[str], changes: list[str], notices: list[str]
+    book: Markbook,
+    folder: Path,
+    recognised: list[str],
+    changes: list[str],
+    notices: list[str],
+    mistakes: list[tuple[str, int]],
 ) -> Graded:
     def rolls(status: Status) -> list[str]:
         return [result.student.roll for result in book.results if result.status is status]
@@ -149,5 +156,5 @@ def _summary(
         listed(Standing.NOTE),
         changes,
         notices,
-        [],
+        mistakes,
     )

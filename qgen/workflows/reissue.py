@@ -20,11 +20,12 @@ from qgen.workers import Progress
 from qgen.workflows.build import check_size
 from qgen.workflows.cautions import printing_cautions
 from qgen.workflows.press import PAPERS, STALE, late_file, press
-from qgen.workflows.staging import staged
+from qgen.workflows.staging import exclusive, staged
 
 REPRINT = "print/reprint.pdf"
 
 
+@exclusive
 def add_student(
     folder: Path, roll: str, name: str, workers: int = 1, progress: Progress | None = None
 ) -> tuple[Path, list[str]]:
@@ -43,6 +44,7 @@ def add_student(
     return folder / late_file(student.roll), notices
 
 
+@exclusive
 def reprint(
     folder: Path,
     wanted: Sequence[str],

@@ -1,19 +1,27 @@
 """Files are written aside, and put in place only when every one of them is complete."""
 
+import inspect
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import wraps
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 from qgen.errors import InputError
+from qgen.exam.record import exam_folder
 from qgen.files import write_error
+from qgen.recovery import JOURNAL, NEW, OLD, claimed, move, roll_back, scratch_in, write_journal
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 class Stage:
     def __init__(self, folder: Path, scratch: Path) -> None:
-        self.folder = folder
-        self.new, self.old, self.work = scratch / "new", scratch / "old", scratch / "work"
+        self.folder, self.scratch = folder, scratch
+        self.new, self.old, self.work = scratch / NEW, scratch / OLD, scratch / "work"
 
     def path(self, name: str) -> Path:
         (self.new / name).parent.mkdir(parents=True, exist_ok=True)
@@ -32,39 +40,67 @@ class Stage:
         leaving = [name for name in outdated.union(fresh) if (self.folder / name).is_file()]
         leaving.sort(key=lambda name: name != Path(last))
         fresh.sort(key=lambda name: name == Path(last))
-        moves = [(self.folder / name, self.old / name) for name in leaving]
-        moves += [(self.new / name, self.folder / name) for name in fresh]
-        done = 0
+        if Path(last) in fresh:
+            with (self.new / last).open("r+b") as file:
+                os.fsync(file.fileno())  # before its only other copy goes
         try:
-            for source, target in moves:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                source.replace(target)
-                done += 1
-        except BaseException as error:
-            for source, target in reversed(moves[:done]):
-                target.replace(source)
-            if isinstance(error, PermissionError) and done < len(leaving):
-                raise InputError(
-                    f"{moves[done][0]} cannot be replaced, so nothing was changed. If it is open "
-                    "in Excel or another program, close it and run the command again."
-                ) from None
-            raise
+            write_journal(self.scratch, fresh)
+            for name in leaving:
+                self._set_aside(name)
+            for name in fresh:
+                move(self.new / name, self.folder / name)
+            (self.scratch / JOURNAL).unlink()
+        finally:
+            roll_back(self.scratch)
+
+    def _set_aside(self, name: Path) -> None:
+        try:
+            move(self.folder / name, self.old / name)
+        except PermissionError:
+            raise InputError(
+                f"{self.folder / name} cannot be replaced, so nothing was changed. If it is open "
+                "in Excel or another program, close it and run the command again."
+            ) from None
 
 
 @contextmanager
 def staged(folder: Path, stale: Sequence[str] = (), last: str = "") -> Iterator[Stage]:
     """Files that match a `stale` pattern and are not written again are removed."""
+    stage = Stage(folder, scratch_in(folder))
+    with _working_in(folder):
+        try:
+            stage.work.mkdir(parents=True)
+            yield stage
+            stage.publish(stale, last)
+        except OSError as error:
+            raise write_error(folder, error) from None
+        finally:
+            # While there is a journal, the scratch folder may hold the only copy of a file.
+            if not (stage.scratch / JOURNAL).exists():
+                shutil.rmtree(stage.scratch, ignore_errors=True)
+
+
+def exclusive(workflow: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """The workflow has its `folder` to itself, from its first read to its last write."""
+
+    @wraps(workflow)
+    def alone(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        folder = inspect.signature(workflow).bind(*arguments, **named).arguments["folder"]
+        with _working_in(exam_folder(Path(folder))):
+            return workflow(*arguments, **named)
+
+    return alone
+
+
+@contextmanager
+def _working_in(folder: Path) -> Iterator[None]:
     made = [path for path in (folder, *folder.parents) if not path.exists()]
-    scratch = folder / f".qgen-{os.urandom(6).hex()}"
     try:
-        stage = Stage(folder, scratch)
-        stage.work.mkdir(parents=True)
-        yield stage
-        stage.publish(stale, last)
-    except OSError as error:
-        raise write_error(folder, error) from None
+        with suppress(OSError):  # the first write says why
+            folder.mkdir(parents=True, exist_ok=True)
+        with claimed(folder):
+            yield
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
         for path in made:
             with suppress(OSError):
                 path.rmdir()  # only if it is still empty
