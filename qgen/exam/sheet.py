@@ -69,8 +69,8 @@ def read_stamp(text: str) -> Stamp | None:
 
 
 def layout_mark(geometry: Table, paper: Paper) -> str:
-    """It changes if a rebuild moves a bubble or a question, so that an outdated sheet is known."""
-    order = [(question.slot, question.form, len(question.options)) for question in paper.questions]
+    """It changes with a bubble's place or a question, so that an outdated sheet is known."""
+    order = [(one.slot, one.kind, one.form, one.tree, one.choices) for one in paper.questions]
     return sha256(json.dumps([geometry, order], sort_keys=True).encode()).hexdigest()[:3]
 
 

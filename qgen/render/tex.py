@@ -110,7 +110,7 @@ def _spelt(character: str) -> str:
         return _TEXT[character]
     if character.isspace() or unicodedata.category(character) == "Cc":
         return " "
-    spelling, *accents = unicodedata.normalize("NFD", character)
+    spelling, *accents = list(unicodedata.normalize("NFD", character))
     if not spelling.isascii() or not all(one in _ACCENTS for one in accents):
         return ""
     for accent in accents:
