@@ -8,7 +8,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +20,8 @@ from qgen.trees import parse_number
 
 Reader = Callable[[object], Any]
 Table = dict[str, Any]
+_DEEPEST = limits.TREE_DEPTH + 10  # a tree written as an array, and the tables around it
+_TOO_LARGE = 10**limits.NUMBER_CHARACTERS
 
 
 class Setting(NamedTuple):
@@ -34,13 +36,32 @@ def read_toml(path: Path) -> Table:
     source = re.sub(r"(?m)^[^\"'#\n]*", lambda lead: lead[0].replace("\u00a0", " "), source)
     try:
         # Without a final line break, a mistake on the last line is given no line number.
-        return tomllib.loads(source + "\n", parse_float=Decimal)
+        table = tomllib.loads(source + "\n", parse_float=Decimal)
+    except InvalidOperation:
+        raise InputError(f"{path} has a number with too large an exponent. Shorten it.") from None
     except (RecursionError, ValueError) as error:
         place = re.search(r"line (\d+)", str(error))
         line = f"{source}\n".split("\n")[int(place[1]) - 1].strip() if place else ""
         quoted = f"\n  {line[:100]}" if line else ""
         hint = _hint(line, str(error))
         raise InputError(f"{path} is not valid TOML: {str(error)[:200]}{quoted}\n{hint}") from None
+    _check_sizes(table, path)
+    return table
+
+
+def _check_sizes(table: Table, path: Path) -> None:
+    """Python can neither print a huge number nor recurse far, so no reader is given either."""
+    waiting: list[tuple[str, object, int]] = [("", table, 0)]
+    while waiting:
+        key, value, depth = waiting.pop()
+        if depth > _DEEPEST:
+            raise InputError(f'{path}, key "{key[:60]}": it is nested too deeply. Simplify it.')
+        if isinstance(value, int) and abs(value) >= _TOO_LARGE:
+            raise InputError(f'{path}, key "{key[:60]}": the number is too long. Shorten it.')
+        if isinstance(value, dict):
+            waiting += [(name, inner, depth + 1) for name, inner in value.items()]
+        elif isinstance(value, list):
+            waiting += [(key, inner, depth + 1) for inner in value]
 
 
 def _hint(line: str, error: str) -> str:

@@ -1,5 +1,6 @@
 """Files that a spec names are copied into the exam, so that a reprint never needs the originals."""
 
+import os
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -25,7 +26,7 @@ class Assets:
     def take(self, given: str, sort: str) -> str:
         if not given.isprintable():
             raise InputError("write a Windows path with forward slashes (C:/exams/logo.png).")
-        path = self.beside / Path(given.replace("\\", "/")).expanduser()
+        path = self.beside / os.path.expanduser(given.replace("\\", "/"))  # noqa: PTH111 (never raises)
         if sort == "folder":
             return self._take_templates(path)
         data = read_bytes(path, _SIZES[sort])

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from qgen import limits
-from qgen.errors import DATA_FAULTS, InputError
+from qgen.errors import InputError, KeyCheckError
 from qgen.exact import to_json
 from qgen.exam.model import Exam, Paper, Seat, Student
 from qgen.exam.sheet import checked_geometry
@@ -27,6 +27,7 @@ from qgen.wording.markup import plain
 
 FORMAT = 1
 RECORD = "exam.json"
+_DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _COUNT, _PLACES = whole(0, limits.QUESTIONS), whole(0, 1000)
 
@@ -137,10 +138,22 @@ def check_drawable(exam: Exam, folder: Path) -> None:
 
 
 @contextmanager
+def solving_again() -> Iterator[None]:
+    """Only its own kind can judge a question's tree and parameters, so their damage shows late."""
+    try:
+        yield
+    except _DAMAGE as error:
+        raise KeyCheckError(
+            f"A question cannot be solved again from its record ({error!a:.150}). "
+            f"Restore {RECORD} if it was edited; otherwise please report this."
+        ) from error
+
+
+@contextmanager
 def _reporting_damage(path: Path) -> Iterator[None]:
     try:
         yield
-    except (InputError, *DATA_FAULTS) as error:
+    except (InputError, *_DAMAGE) as error:
         problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:150]
         raise InputError(
             f"{path} is damaged ({problem}). Restore it from a copy, or build the same spec "

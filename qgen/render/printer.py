@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from qgen.errors import InputError
 from qgen.exam.identity import loose
 from qgen.exam.model import Exam, Paper
+from qgen.exam.record import solving_again
 from qgen.exam.sheet import (
     HEADER_BOTTOM,
     MARGIN,
@@ -112,6 +113,7 @@ class Printer:
     def keyed(self, papers: Sequence[Paper]) -> list[SimpleNamespace]:
         return [with_keys(paper_view(self.exam, paper), paper) for paper in papers]
 
+    @solving_again()
     def solved(self, paper: Paper) -> SimpleNamespace:
         (view,) = self.keyed([paper])
         for question_view, question in zip(view.questions, paper.questions, strict=True):

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from qgen.exam.model import Exam, Paper, Student
+from qgen.exam.record import solving_again
 from qgen.grading.diagnosis import Diagnosis, matching
 from qgen.grading.grader import Result
 from qgen.grading.markbook import Markbook
@@ -14,10 +15,10 @@ from qgen.questions.divergence import first_divergence
 from qgen.questions.words import explained
 from qgen.render.printer import Printer
 from qgen.workers import Progress, pool
+from qgen.workflows.files import FEEDBACK
 from qgen.workflows.press import safe_name
 from qgen.workflows.staging import Stage
 
-FEEDBACK = "feedback"
 _CHUNK = 40
 _MOST_KINDS = 3  # in a practice command
 
@@ -67,6 +68,7 @@ def _report(book: Markbook, result: Result, diagnosis: Diagnosis | None) -> _Rep
     return _Report(Student(*result.student[:2]), result.paper, outcome, answers)
 
 
+@solving_again()
 def _write(task: tuple[Exam, Path, Stage, Sequence[_Report]]) -> int:
     exam, assets, stage, reports = task
     printer = Printer(exam, assets)
