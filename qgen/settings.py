@@ -21,6 +21,7 @@ from qgen.trees import parse_number
 Reader = Callable[[object], Any]
 Table = dict[str, Any]
 _DEEPEST = limits.TREE_DEPTH + 10  # a tree written as an array, and the tables around it
+_ENDLESS_KEY = re.compile(r"""(?:\. *+[\w"'-]++ *+){100}""")  # tomllib would take minutes
 _TOO_LARGE = 10**limits.NUMBER_CHARACTERS
 
 
@@ -34,6 +35,8 @@ def read_toml(path: Path) -> Table:
     source = read_text(path, limits.SPEC_BYTES).replace("\r\n", "\n").replace("\r", "\n")
     # A word processor's no-break spaces around a key are invisible, and never meant.
     source = re.sub(r"(?m)^[^\"'#\n]*", lambda lead: lead[0].replace("\u00a0", " "), source)
+    if _ENDLESS_KEY.search(source):
+        raise InputError(f"{path} has a dotted key that is nested too deeply. Simplify it.")
     try:
         # Without a final line break, a mistake on the last line is given no line number.
         table = tomllib.loads(source + "\n", parse_float=Decimal)
@@ -65,6 +68,8 @@ def _check_sizes(table: Table, path: Path) -> None:
 
 
 def _hint(line: str, error: str) -> str:
+    if "recursion" in error:
+        return "Its brackets are nested too deeply. Simplify it."
     if "\\" in line:
         return "Write a Windows path with forward slashes (C:/exams/logo.png)."
     if "overwrite" in error or "twice" in error:

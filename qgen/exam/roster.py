@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from qgen import limits
 from qgen.errors import InputError
 from qgen.exam import identity
 from qgen.exam.model import Student
 from qgen.tables import Table, read_tables
+from qgen.tables.table import check_limit
 
 _HEADER_WITHIN = 30
 _MOST_PROBLEMS = 15
@@ -29,6 +31,8 @@ def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Student],
     first_seen: dict[str, str] = {}
     problems, notices = [], []
     tables = [table for table in read_tables(path, encoding=encoding) if any(map(any, table.rows))]
+    filled = sum(any(row) for table in tables for row in table.rows)
+    check_limit(str(path), filled, limits.ROSTER_ROWS, "rows")
     for table in tables:
         notices += table.notices
         rows = list(_students(table))

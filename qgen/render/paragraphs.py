@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from qgen import limits
 from qgen.figures.shapes import INK, SMALLEST_TYPE, Drawing, Text
 from qgen.fonts import BOLD, ITALIC, SANS, SANS_BOLD, SERIF, Typefaces
-from qgen.wording.markup import Span
+from qgen.wording.markup import MarkupError, Span
 
 LEADING = 1.36
 _PIECES = re.compile(r"\n| |[^ \t\r\n]+")
@@ -45,6 +46,8 @@ def set_text(content: str | tuple[Span, ...], width: float, look: Look, faces: T
         if isinstance(content, str)
         else content
     )
+    if sum([len(span.text) for span in spans]) > limits.PARAGRAPH_CHARACTERS:
+        raise MarkupError(f"a paragraph has over {limits.PARAGRAPH_CHARACTERS:,} characters.")
     shapes: list[Text] = []
     leading, widest = look.size * LEADING, 0.0
     lines = list(_lines(_words(spans, look, faces), width, faces))

@@ -47,7 +47,9 @@ def _parse(text: str, delimiter: str, source: str) -> tuple[list[list[str]], lis
             last_line = reader.line_num
             row[:] = map(shared.setdefault, row, row)
             rows.append(row)
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error) and '"' not in text:
+            raise InputError(f"{source}, row {len(rows) + 1}: a cell is too long.") from None
         raise InputError(
             f'{source}, row {len(rows) + 1}: a cell starts with a quote (") but does not end with '
             "one. Close or remove the quote in a text editor."

@@ -53,6 +53,11 @@ def parse_tree(text: str, root: Role = MAX) -> Node:
     """The tree that `text` describes. `root` moves first unless the text names another."""
     if len(text) > limits.TREE_CHARACTERS:
         raise InputError(f"A tree may have at most {limits.TREE_CHARACTERS:,} characters.")
+    if "(" not in text and "{" not in text:  # then commas part only leaves, so counting is quick
+        leaves = text.count(",") + 1
+        if leaves > limits.TREE_LEAVES or leaves + text.count("[") > limits.TREE_NODES:
+            most = f"{limits.TREE_LEAVES:,} leaves and {limits.TREE_NODES:,} nodes"
+            raise InputError(f"A tree may have at most {most}.")
     return _Reader(_INVISIBLE.sub("", text).strip(_STRAY)).whole(root)
 
 

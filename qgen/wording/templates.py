@@ -1,16 +1,13 @@
 """Finds a template, the teacher's before ours, and calls its macros in a sandbox."""
 
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
-from jinja2.runtime import Context, Macro
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from qgen import limits
@@ -18,9 +15,13 @@ from qgen.errors import InputError, QgenError, suggest
 from qgen.exact import rounded, typeset
 from qgen.files import read_text
 from qgen.wording import markup
+from qgen.wording.sandbox import OWN, Macros, Sandbox
 
 SUFFIX = ".j2"
-_OWN = "own/"  # the loader's prefix for a teacher's template
+_PLAINLY: dict[type[Exception], str] = {
+    RecursionError: "it calls itself without end, or is nested too deeply",
+    MemoryError: "the result is too large",
+}
 
 
 def shipped_folder() -> Path:
@@ -45,49 +46,6 @@ def template_named(given: str) -> str:
     raise InputError(f'There is no template "{given}". {suggest(name, known)}')
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset({"*", "**"})
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """Our views hold only data, so the sandbox's slow checks can be skipped for them."""
-        if type(obj) is SimpleNamespace and attribute in obj.__dict__:
-            return obj.__dict__[attribute]
-        if type(obj) is _Macros and attribute[0] != "_" and attribute in obj.__dict__:
-            return obj.__dict__[attribute]
-        return super().getattr(obj, attribute)
-
-    def call(self, context: Context, obj: Any, /, *arguments: Any, **named: Any) -> Any:
-        if type(obj) is Macro and not named.keys() - {"_loop_vars", "_block_vars"}:
-            return obj(context.eval_ctx, *arguments)
-        return super().call(context, obj, *arguments, **named)
-
-    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
-        """Refuse "x" * 10**9 before it fills the memory."""
-        if operator == "**":
-            too_large = max(abs(left), 2) ** min(abs(right), 1000) > 10**100
-        else:
-            sizes = [len(side) if hasattr(side, "__len__") else abs(side) for side in (left, right)]
-            repeats = hasattr(left, "__len__") or hasattr(right, "__len__")
-            too_large = sizes[0] * sizes[1] > (limits.TEMPLATE_OUTPUT if repeats else 10**100)
-        if too_large:
-            raise OverflowError("the result is too large")
-        return super().call_binop(context, operator, left, right)
-
-
-class _Macros:
-    """`paper.question(...)` in a template calls the teacher's macro if there is one, else ours."""
-
-    def __init__(self, find: Callable[[str], Any]) -> None:
-        self._find = find
-
-    def __getattr__(self, name: str) -> Any:
-        macro = None if name.startswith("_") else self._find(name)
-        if macro is None:
-            raise AttributeError(name)
-        setattr(self, name, macro)
-        return macro
-
-
 class Wording:
     """An override replaces only the macros that it defines, so it survives new releases."""
 
@@ -95,7 +53,7 @@ class Wording:
         self.shipped = template_files(shipped_folder())
         self.own = template_files(overrides) if overrides else {}
         self.macro = cache(self._macro)
-        self.environment = _Sandbox(
+        self.environment = Sandbox(
             loader=FunctionLoader(self._source),
             autoescape=True,
             undefined=StrictUndefined,
@@ -115,22 +73,23 @@ class Wording:
         )
         for name in self.shipped:
             if "/" not in name:
-                self.environment.globals[name] = _Macros(lambda macro, t=name: self.macro(t, macro))  # type: ignore[misc]
+                self.environment.globals[name] = Macros(lambda macro, t=name: self.macro(t, macro))  # type: ignore[misc]
 
     def _source(self, name: str) -> tuple[str, str, None]:
-        file = (self.own if name.startswith(_OWN) else self.shipped).get(name.removeprefix(_OWN))
+        file = (self.own if name.startswith(OWN) else self.shipped).get(name.removeprefix(OWN))
         if file is None:
             raise TemplateNotFound(name)
         return read_text(file, limits.TEMPLATE_BYTES), str(file), None
 
     def _macro(self, template: str, name: str) -> Any:
-        for source in [_OWN + template] * (template in self.own) + [template]:
+        for source in [OWN + template] * (template in self.own) + [template]:
             if macro := getattr(self.environment.get_template(source).module, name, None):
                 return macro
         return None
 
     def say(self, template: str, macro: str, *arguments: object, optional: bool = False) -> Markup:
         """The markup that a macro emits, on one line."""
+        self.environment.steps = self.environment.characters = 0
         try:
             found = self.macro(template, macro)
             text = "" if optional and not found else found(*arguments)
@@ -150,7 +109,7 @@ class Wording:
         places = [
             (frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)
         ]
-        problem = str(error)
+        problem = _PLAINLY.get(type(error), str(error))
         if isinstance(error, TemplateSyntaxError):
             file, line, problem = str(error.filename), error.lineno, str(error.message)
         else:
@@ -159,7 +118,7 @@ class Wording:
             if not ours:
                 return InputError(f"Template {template}{SUFFIX}: {problem}.")
             file, compiled_line = (theirs or ours)[-1]
-            source = self.environment.get_template(_OWN * bool(theirs) + files[file])
+            source = self.environment.get_template(OWN * bool(theirs) + files[file])
             line = source.get_corresponding_lineno(compiled_line or 1)
         return InputError(
             f"Template {files.get(file, template)}{SUFFIX}, line {line}: {problem.rstrip('.')}. "

@@ -1,0 +1,145 @@
+"""Where templates run: a mistake in a teacher's own cannot use up the time or the memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from types import SimpleNamespace
+from typing import Any
+
+from jinja2 import nodes, pass_context
+from jinja2.compiler import CodeGenerator, Frame
+from jinja2.runtime import Context, Macro
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.visitor import NodeTransformer
+
+from qgen import limits
+
+OWN = "own/"  # the loader's prefix for a teacher's template
+_PADDING_FILTERS = {"batch", "center", "indent", "round", "slice", "tojson"}
+_PADDING_CALLS = {"center", "expandtabs", "lipsum", "ljust", "rjust", "zfill"}
+_COPIES = 5  # text is counted again by each macro and filter that it passes through
+
+
+class _Metering(NodeTransformer):
+    """Sends every loop, call and new text of a template through a filter that counts it."""
+
+    def generic_visit(self, node: nodes.Node, *arguments: Any, **named: Any) -> nodes.Node:
+        super().generic_visit(node)
+        if isinstance(node, nodes.For):
+            node.iter = _through("_rounds", node.iter)
+        elif isinstance(node, nodes.Output):
+            node.nodes = [_through("_made", part) for part in node.nodes]
+        elif isinstance(node, nodes.CallBlock) and isinstance(node.call, nodes.Filter):
+            node.call = node.call.node  # Jinja needs the bare call
+        elif isinstance(node, nodes.Filter | nodes.Call):
+            if _pads(node):
+                node.args = [_through("_width", argument) for argument in node.args]
+                for keyword in node.kwargs:
+                    keyword.value = _through("_width", keyword.value)
+            return _through("_called", node)
+        elif isinstance(node, nodes.Concat | nodes.Add | nodes.Mul | nodes.Mod):
+            return _through("_made", node)
+        return node
+
+
+def _pads(node: nodes.Filter | nodes.Call) -> bool:
+    if isinstance(node, nodes.Filter):
+        return node.name in _PADDING_FILTERS
+    return getattr(node.node, "attr", getattr(node.node, "name", "")) in _PADDING_CALLS
+
+
+def _through(name: str, node: nodes.Node) -> nodes.Filter:
+    return nodes.Filter(
+        node, name, [], [], None, None, lineno=node.lineno, environment=node.environment
+    )
+
+
+# Taking the context also stops Jinja from working a filter out while it compiles.
+@pass_context
+def _rounds(context: Any, items: Iterable[object]) -> Iterator[object]:
+    for item in items:
+        context.environment.step()
+        yield item
+
+
+@pass_context
+def _made(context: Any, value: object) -> object:
+    if isinstance(value, str | list | tuple):
+        sandbox, most = context.environment, limits.TEMPLATE_OUTPUT
+        sandbox.characters += len(value)
+        if len(value) > most or sandbox.characters > _COPIES * most:
+            raise OverflowError(f"the result is too large: more than {most:,} characters")
+    return value
+
+
+@pass_context
+def _called(context: Any, value: object) -> object:
+    context.environment.step()
+    return _made(context, value)
+
+
+@pass_context
+def _width(_context: Any, value: object) -> object:
+    if isinstance(value, int) and abs(value) > limits.TEMPLATE_WIDTH:
+        raise OverflowError(f"a width or count may be at most {limits.TEMPLATE_WIDTH:,}")
+    return value
+
+
+class _Compiler(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:  # noqa: N802
+        """Ours are not metered, and so lose no speed."""
+        if self.name and self.name.startswith(OWN):
+            _Metering().visit(node)
+        super().visit_Template(node, frame)
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"*", "**"})
+    code_generator_class = _Compiler
+    steps = characters = 0  # used since the program last called a macro
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.filters.update(_rounds=_rounds, _made=_made, _called=_called, _width=_width)
+
+    def step(self) -> None:
+        self.steps += 1
+        if self.steps > limits.TEMPLATE_STEPS:
+            raise OverflowError(f"its loops and calls took over {limits.TEMPLATE_STEPS:,} steps")
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Our views hold only data, so the sandbox's slow checks can be skipped for them."""
+        if type(obj) is SimpleNamespace and attribute in obj.__dict__:
+            return obj.__dict__[attribute]
+        if type(obj) is Macros and attribute[0] != "_" and attribute in obj.__dict__:
+            return obj.__dict__[attribute]
+        return super().getattr(obj, attribute)
+
+    def call(self, context: Context, obj: Any, /, *arguments: Any, **named: Any) -> Any:
+        if type(obj) is Macro and not named.keys() - {"_loop_vars", "_block_vars"}:
+            return obj(context.eval_ctx, *arguments)
+        return super().call(context, obj, *arguments, **named)
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        """Refuse "x" * 10**9 before it fills the memory."""
+        if operator == "**":
+            too_large = max(abs(left), 2) ** min(abs(right), 1000) > 10**100
+        else:
+            sizes = [len(side) if hasattr(side, "__len__") else abs(side) for side in (left, right)]
+            repeats = hasattr(left, "__len__") or hasattr(right, "__len__")
+            too_large = sizes[0] * sizes[1] > (limits.TEMPLATE_OUTPUT if repeats else 10**100)
+        if too_large:
+            raise OverflowError("the result is too large")
+        return super().call_binop(context, operator, left, right)
+
+
+class Macros:
+    """`paper.question(...)` in a template calls the teacher's macro if there is one, else ours."""
+
+    def __init__(self, find: Callable[[str], Any]) -> None:
+        self._find = find
+
+    def __getattr__(self, name: str) -> Any:
+        macro = None if name.startswith("_") else self._find(name)
+        if macro is None:
+            raise AttributeError(name)
+        setattr(self, name, macro)
+        return macro
