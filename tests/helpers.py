@@ -1,6 +1,7 @@
 """qgen as a user meets it: the command, a spec, and the files that come out."""
 
 import json
+import re
 from textwrap import dedent
 
 from click.testing import CliRunner
@@ -44,6 +45,11 @@ def record(exam):
 
 def questions(exam, paper=0):
     return record(exam)["papers"][paper]["questions"]
+
+
+def as_printed(key):
+    """A recorded key as a solution gives it: "3", not "3 to 3"."""
+    return re.sub(r"^(\S+) to \1$", r"\1", key)
 
 
 def pdf_pages(path):

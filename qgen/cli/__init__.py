@@ -7,8 +7,9 @@ from importlib import import_module
 import click
 
 import qgen
-from qgen.cli.console import prepare_streams
-from qgen.errors import QgenError
+from qgen.cli.console import prepare_streams, restart_if_ascii
+from qgen.cli.usage import with_examples
+from qgen.errors import QgenError, suggest
 from qgen.workers import collect_seldom
 
 # In the order of the work. A module is imported only when one of its commands is wanted.
@@ -41,11 +42,23 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"qgen.cli.{_MODULES[cmd_name]}"), cmd_name)
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and not ctx.resilient_parsing:
+            ctx.fail(f'There is no command "{args[0]}". {suggest(args[0], _MODULES)}')
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            raise with_examples(error) from None
         except QgenError as error:
             raise click.ClickException(str(error)) from None
+        except UnicodeEncodeError as error:
+            problem = f"{error.object[:80]!a} does not suit this computer's encoding"
+            raise click.ClickException(f"{problem}. Write it without accents.") from None
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -58,6 +71,8 @@ class _Commands(click.Group):
 def main() -> None:
     """Set, print and grade exam questions on game-tree search.
 
+    Every command explains itself, as in "qgen build --help".
+
     \b
     Examples:
       qgen demo
@@ -68,6 +83,7 @@ def main() -> None:
 
 
 def run() -> None:
+    restart_if_ascii()
     prepare_streams()
     collect_seldom()
     # On Windows click would expand a tree's brackets as a file pattern.

@@ -1,6 +1,7 @@
 """Talking to a terminal that may not know Greek."""
 
 import codecs
+import os
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +23,12 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
     return _STAND_INS.get(character) or bare or "?", error.start + 1
 
 
+def restart_if_ascii() -> None:
+    """Under LC_ALL=C, Python may be unable to read an accent in an argument or a file's name."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def prepare_streams() -> None:
     codecs.register_error("qgen", _stand_in)
     for stream in (sys.stdout, sys.stderr):
@@ -31,6 +38,11 @@ def prepare_streams() -> None:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def working_time(minutes: int) -> str:
+    length = counted(minutes, "minute") if minutes < 180 else counted(round(minutes / 60), "hour")
+    return f"about {length} of work"
 
 
 def warn(notices: Iterable[str]) -> None:

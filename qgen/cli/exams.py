@@ -5,29 +5,42 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from qgen.cli.console import counted, progress_bar, warn
+from qgen.cli.console import counted, progress_bar, warn, working_time
+from qgen.cli.usage import Whole
 from qgen.workers import cores
 
 if TYPE_CHECKING:
     from qgen.workflows.build import Built
 
 workers_option = click.option(
-    "--workers", type=click.IntRange(1, 61), default=cores, help="Processes to use. [every core]"
+    "--workers", type=Whole(1, 61), default=cores, help="Processor cores to use. [all]"
 )
-encoding_option = click.option("--encoding", help="Of the roster or the answer files, if misread.")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Such as cp1252, if names in a CSV file come out garbled."
+)
 
 
 def announce_build(built: "Built") -> None:
-    from qgen.workflows.press import ENTRY_SHEET, KEY, PAPERS, SHEETS, SOLUTIONS
+    from qgen.workflows.files import (
+        ENTRY_SHEET,
+        HAND_OUT,
+        KEY,
+        MODERATION,
+        PAPERS,
+        SHEETS,
+        SOLUTIONS,
+    )
 
     warn(built.notices)
     click.echo(
         f"Built {counted(built.papers, 'paper')} of {counted(built.questions, 'question')} "
-        f"(about {built.minutes} minutes of work)."
+        f"({working_time(built.minutes)})."
     )
     for purpose, name in (
+        ("To moderate", MODERATION),
         ("To print", PAPERS),
         ("Answer sheets", SHEETS),
+        ("Who gets which", HAND_OUT),
         ("The key", KEY),
         ("Worked solutions", SOLUTIONS),
         ("To enter answers", ENTRY_SHEET),
@@ -38,13 +51,21 @@ def announce_build(built: "Built") -> None:
 
 @click.command()
 @click.argument("spec", type=Path)
-@click.option("-o", "--out", "folder", type=Path, required=True, metavar="DIR", help="To write.")
-@click.option("--sets", type=click.IntRange(1), help="So many versions: A, B, C... [1]")
+@click.option(
+    "-o", "--out", "folder", type=Path, required=True, metavar="DIR", help="The exam's folder."
+)
+@click.option("--sets", type=Whole(1), help="So many versions: A, B, C... [1]")
 @click.option("--roster", type=Path, metavar="FILE", help="A named paper for each student.")
-@click.option("--spares", type=click.IntRange(0), help="Unnamed papers, after the roster's.")
-@click.option("--seed", help="Repeat a build. Whoever guesses it can rebuild the key.")
-@click.option("--avoid", type=Path, multiple=True, metavar="DIR", help="Repeat nothing from DIR.")
-@click.option("--solutions/--no-solutions", default=True, help="Write worked solutions.")
+@click.option("--spares", type=Whole(0), help="Unnamed papers, after the roster's.")
+@click.option("--seed", help="Best left out: whoever guesses it can rebuild the key.")
+@click.option(
+    "--avoid",
+    type=Path,
+    multiple=True,
+    metavar="DIR",
+    help="Repeat nothing from this earlier exam. Give it once for each.",
+)
+@click.option("--solutions/--no-solutions", default=True, help="Write worked solutions. [yes]")
 @click.option("--answer-sheets", is_flag=True, help='Also bubble sheets, for "qgen scan".')
 @click.option("--per-student", is_flag=True, help="Also write each paper as a file of its own.")
 @click.option("--force", is_flag=True, help="Build DIR again, keeping its seed and students.")
@@ -53,10 +74,13 @@ def announce_build(built: "Built") -> None:
 def build(spec: Path, folder: Path, **options: Any) -> None:
     """Build an exam: papers to print, and the key.
 
+    SPEC is the text file that lists the questions. "qgen init" writes one to start from.
+
     \b
     Examples:
       qgen build exam.toml -o midterm --sets 4
       qgen build exam.toml -o midterm --roster class.xlsx --spares 5
+      qgen build exam.toml -o midterm --force
     """
     from qgen.workflows.build import build as build_exam
 
@@ -65,6 +89,7 @@ def build(spec: Path, folder: Path, **options: Any) -> None:
     with progress_bar("Papers") as progress:
         built = build_exam(spec, folder, progress=progress, **options)
     announce_build(built)
+    click.echo(f'After the exam: qgen grade "{folder}" answers.csv')
 
 
 @click.command()
@@ -74,6 +99,8 @@ def build(spec: Path, folder: Path, **options: Any) -> None:
 @workers_option
 def add(folder: Path, roll: str, name: tuple[str, ...], workers: int) -> None:
     """Add a paper for a late student. Nobody else's changes.
+
+    DIR is the exam's folder. The roll comes before the name.
 
     \b
     Example:
@@ -85,7 +112,8 @@ def add(folder: Path, roll: str, name: tuple[str, ...], workers: int) -> None:
     with progress_bar("Papers") as progress:
         file, notices = add_student(exam_folder(folder), roll, " ".join(name), workers, progress)
     warn(notices)
-    click.echo(f"Added {roll}, and brought the key and the lists up to date.\nTo print: {file}")
+    student = f"{roll} ({' '.join(name)})" if name else roll
+    click.echo(f"Added {student}, and brought the key and the lists up to date.\nTo print: {file}")
 
 
 @click.command()
@@ -104,6 +132,8 @@ def reprint(
     folder: Path, wanted: tuple[str, ...], spec: Path | None, workers: int, **header: str | None
 ) -> None:
     """Print the same questions again: every paper, or those named.
+
+    DIR is the exam's folder.
 
     \b
     Examples:

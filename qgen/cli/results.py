@@ -8,6 +8,7 @@ import click
 
 from qgen.cli.console import counted, progress_bar, warn
 from qgen.cli.exams import encoding_option, workers_option
+from qgen.cli.usage import Whole
 from qgen.exact import rounded
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ def _list(title: str, lines: Sequence[str]) -> None:
 
 def announce_grades(graded: "Graded") -> None:
     from qgen.grading.doubts import REVIEW
-    from qgen.workflows.grade import MARKS, REPORT
+    from qgen.wording.templates import Wording
+    from qgen.workflows.files import MARKS, REPORT
 
     for line in graded.recognised:
         click.echo(f"Read {line}")
@@ -40,14 +42,19 @@ def announce_grades(graded: "Graded") -> None:
     click.echo(counts)
     for name, students in graded.mistakes[:1]:
         click.echo(f"Commonest mistake: {name} ({counted(students, 'student')}).")
+        click.echo(f"  It is what you get if {Wording().say('mistakes', 'described', name)}.")
     _list(f"{counted(len(graded.changes), 'total')} changed since the last run:", graded.changes)
+    _list("Absent, since no script has their roll:", graded.absent)
     _list(f"Graded, but worth a look in {REVIEW}:", graded.notes)
     _list("Held for your decision:", graded.doubts)
     click.echo(f"Marks: {graded.folder / MARKS}")
     if (graded.folder / REPORT).exists():
         click.echo(f"Open {graded.folder / REPORT}; each student's PDF is in the feedback folder.")
     if graded.held:
-        click.echo(f'Fill in the "decision" column of {graded.folder / REVIEW}, then grade again.')
+        click.echo(
+            f'Next: fill in the "decision" column of {graded.folder / REVIEW}, then grade again.\n'
+            'Its "readings" column says what you may write.'
+        )
 
 
 def expanded(names: Sequence[str]) -> list[Path]:
@@ -63,19 +70,28 @@ def expanded(names: Sequence[str]) -> list[Path]:
 @click.argument("folder", metavar="DIR", type=Path)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("-o", "--out", type=Path, metavar="OUT", help="For the results. [DIR/results]")
-@click.option("--roster", type=Path, metavar="FILE", help="Who should have sat it.")
-@click.option("--attempt", type=click.Choice(["first", "last"]), help="Of several, by timestamp.")
+@click.option(
+    "--roster", type=Path, metavar="FILE", help="Who should have sat it, if it was built in sets."
+)
+@click.option(
+    "--attempt",
+    type=click.Choice(["first", "last"]),
+    help="Which to grade, if a student submitted twice.",
+)
 @click.option("--out-of", metavar="MARKS", help="Also give each total scaled to this.")
-@click.option("--marks-only", is_flag=True, help="Write only marks.csv and review.csv.")
+@click.option("--marks-only", is_flag=True, help="Leave out the report, workbook and feedback.")
 @click.option("--roll-column", metavar="NAME", help="Its heading or letter, if not recognised.")
 @click.option("--paper-column", metavar="NAME", help="Likewise, for the set or paper code.")
-@click.option("--answer-columns", metavar="F:O", help="A range, or a list with commas.")
-@click.option("--header-row", type=click.IntRange(1), help="The row that holds the headings.")
+@click.option("--answer-columns", metavar="F:O", help="Likewise: a range, or a list with commas.")
+@click.option("--header-row", type=Whole(1), help="The row that holds the headings.")
 @click.option("--decimal-comma", is_flag=True, help="Read 2,5 as 2.5.")
 @encoding_option
 @workers_option
 def grade(folder: Path, files: tuple[str, ...], **options: Any) -> None:
-    """Grade answer files: CSV, Excel, ODS, JSON, or a folder of text files.
+    """Grade the students' answers.
+
+    DIR is the exam's folder. A FILE is CSV, Excel, ODS or JSON, as Google Forms, Moodle and others
+    download it, or a folder of text files.
 
     An answer whose mark depends on how it is read holds that student, and the exit status is 3.
     Decide in review.csv, then run the same command again.
@@ -85,8 +101,11 @@ def grade(folder: Path, files: tuple[str, ...], **options: Any) -> None:
       qgen grade midterm answers.csv
       qgen grade midterm form.csv late.xlsx --roster class.xlsx --out-of 20
     """
+    from qgen.exam.record import RECORD
     from qgen.workflows.grade import grade as grade_exam
 
+    if folder.is_file() and (Path(files[-1]) / RECORD).is_file():
+        raise click.UsageError("Name the exam's folder first, and then the answer files.")
     with progress_bar("Feedback") as progress:
         graded = grade_exam(folder, expanded(files), progress=progress, **options)
     announce_grades(graded)
@@ -103,6 +122,8 @@ results_option = click.option("-o", "--out", type=Path, help="Where the results 
 @results_option
 def show(folder: Path, roll: str, out: Path | None) -> None:
     """One student's answers, keys and marks, to answer an appeal.
+
+    DIR is the exam's folder. Run "qgen grade" first.
 
     \b
     Example:
@@ -131,7 +152,7 @@ def show(folder: Path, roll: str, out: Path | None) -> None:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=Path)
-@click.option("-q", "--question", required=True, metavar="N", help="As printed, or as in the spec.")
+@click.option("-q", "--question", required=True, metavar="N", help="The question's number.")
 @click.option("--roll", default="", help="N is as printed on this student's paper.")
 @click.option("--paper", default="", metavar="CODE", help="N is as printed on this paper.")
 @click.option("--marks-to-all", is_flag=True, help="Everyone gets full marks for it.")
@@ -151,7 +172,8 @@ def amend(
 ) -> None:
     """Amend the marking of a question. Then run grade again.
 
-    Without --roll or --paper, the question is named by its place in the spec.
+    DIR is the exam's folder. Without --roll or --paper, the question is named by its number in
+    the table of teacher/moderator.pdf.
 
     \b
     Examples:

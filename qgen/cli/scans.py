@@ -12,11 +12,20 @@ from qgen.cli.results import WAITING, expanded
 @click.command()
 @click.argument("folder", metavar="DIR", type=Path)
 @click.argument("files", metavar="SCAN...", nargs=-1, required=True)
-@click.option("-o", "--out", type=Path, default="answers.csv", metavar="FILE", help="[answers.csv]")
+@click.option(
+    "-o",
+    "--out",
+    type=Path,
+    default="answers.csv",
+    metavar="FILE",
+    help="The answer file to write. [answers.csv]",
+)
 @click.option("--force", is_flag=True, help="Replace that file.")
 @workers_option
 def scan(folder: Path, files: tuple[str, ...], out: Path, force: bool, workers: int) -> None:
-    """Read scanned or photographed answer sheets: PDF, TIFF, JPEG, PNG, or a folder of them.
+    """Read scanned or photographed answer sheets.
+
+    DIR is the exam's folder. A SCAN is a PDF, TIFF, JPEG or PNG, or a folder of them.
 
     A doubtful mark is never guessed. If there is one, or a page cannot be used, the exit status
     is 3.

@@ -6,14 +6,22 @@ from typing import Any
 
 import click
 
-from qgen.cli.console import counted, warn
+from qgen.cli.console import counted, warn, working_time
 from qgen.cli.trees import conventions
+from qgen.cli.usage import Whole
 from qgen.errors import InputError
 from qgen.files import replace_file
 
 
 @click.command()
-@click.option("-o", "--out", type=Path, default="qgen-demo", metavar="DIR", help="[qgen-demo]")
+@click.option(
+    "-o",
+    "--out",
+    type=Path,
+    default="qgen-demo",
+    metavar="DIR",
+    help="The folder to write. [qgen-demo]",
+)
 @click.option("--force", is_flag=True, help="Replace an earlier demo.")
 def demo(out: Path, force: bool) -> None:
     """Build an exam, let a simulated class sit it, and grade it.
@@ -37,6 +45,8 @@ def demo(out: Path, force: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
 def kinds(as_json: bool) -> None:
     """List the question kinds. The first type of each is its default.
+
+    A NAT is answered with a number, an MCQ with one option, and an MSQ with one or more.
 
     \b
     Example:
@@ -62,7 +72,7 @@ def kinds(as_json: bool) -> None:
 @click.command()
 @click.argument("file", type=Path, default="exam.toml")
 def init(file: Path) -> None:
-    """Write a commented starter spec, to edit and then build.
+    """Write a starter spec, the text file that describes an exam.
 
     \b
     Example:
@@ -78,7 +88,14 @@ def init(file: Path) -> None:
 
 @click.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-@click.option("-o", "--out", type=Path, default="templates", metavar="DIR", help="[templates]")
+@click.option(
+    "-o",
+    "--out",
+    type=Path,
+    default="templates",
+    metavar="DIR",
+    help="The folder to copy into. [templates]",
+)
 def templates(names: tuple[str, ...], out: Path) -> None:
     """List the templates, or copy the named ones out to edit.
 
@@ -105,18 +122,49 @@ def templates(names: tuple[str, ...], out: Path) -> None:
 
 
 @click.command()
-@click.option("-o", "--out", type=Path, metavar="DIR", help="[practice, then practice-2...]")
-@click.option("-n", "--count", "number", type=click.IntRange(1), help="How many questions. [10]")
-@click.option("--kind", "kinds", multiple=True, help='As "qgen kinds" lists them; may be repeated.')
-@click.option("--topic", "topics", multiple=True, help="Likewise, a whole topic.")
-@click.option("--type", "form", type=click.Choice(["NAT", "MCQ", "MSQ", "WRITTEN"], False))
-@click.option("--level", type=click.Choice(["easy", "medium", "hard"], False), help="[rising]")
+@click.option(
+    "-o",
+    "--out",
+    type=Path,
+    metavar="DIR",
+    help="The folder to write. [practice, then practice-2...]",
+)
+@click.option("-n", "--count", "number", type=Whole(1), help="How many questions. [10]")
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    help='Only this kind, from "qgen kinds". Give it once for each.',
+)
+@click.option(
+    "--topic",
+    "topics",
+    multiple=True,
+    help="Only this topic, such as alpha-beta. Give it once for each.",
+)
+@click.option(
+    "--type",
+    "form",
+    type=click.Choice(["NAT", "MCQ", "MSQ", "WRITTEN"], False),
+    help="Only a number, one option, several options, or a written answer.",
+)
+@click.option(
+    "--level",
+    type=click.Choice(["easy", "medium", "hard"], False),
+    help="Only this level. [from easy to hard]",
+)
 @click.option("--mistake", help="Pick trees that expose it, such as no-deep-cutoffs.")
 @click.option("--tree", help="Ask about this tree, from your own book.")
 @conventions
 @click.option("--spec", type=Path, metavar="FILE", help="Take the questions from a spec.")
 @click.option("--seed", help="The same seed gives the same set.")
-@click.option("--avoid", type=Path, multiple=True, metavar="DIR", help="Repeat nothing from DIR.")
+@click.option(
+    "--avoid",
+    type=Path,
+    multiple=True,
+    metavar="DIR",
+    help="Repeat nothing from this earlier set. Give it once for each.",
+)
 @click.option("--force", is_flag=True, help="Replace the set in DIR.")
 def practice(
     out: Path | None,
@@ -134,6 +182,7 @@ def practice(
     Examples:
       qgen practice
       qgen practice -n 20 --topic alpha-beta --level hard
+      qgen practice -n 200 -o march --avoid january --avoid february
       qgen practice --tree "[[3,12,8],[2,4,6],[14,5,2]]"
     """
     from qgen.exam.practice_plan import Wishes
@@ -146,7 +195,7 @@ def practice(
     made = practise(wishes, out, spec=spec, seed=seed, avoid=avoid, force=force)
     warn(made.notices)
     click.echo(
-        f"Made {counted(made.questions, 'question')} (about {made.minutes} minutes of work). "
+        f"Made {counted(made.questions, 'question')} ({working_time(made.minutes)}). "
         f"Seed: {made.seed}\n"
         f"  In a browser:  {made.folder / PAGE}\n"
         f"  On paper:      {made.folder / QUESTIONS}\n"

@@ -1,5 +1,6 @@
 """qgen solve and qgen tree."""
 
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +11,7 @@ from click.core import ParameterSource
 from qgen import limits
 from qgen.cli.console import warn
 from qgen.cli.tree_report import report
+from qgen.cli.usage import Whole
 from qgen.errors import InputError
 from qgen.exact import to_json
 from qgen.generate.request import CONSTRAINTS, ORDERINGS
@@ -26,7 +28,9 @@ def conventions(command: Command) -> Command:
         ("--root", ("max", "min"), "Who moves first."),
     ):
         choice = click.Choice(choices, case_sensitive=False)
-        command = click.option(name, type=choice, default=choices[0], help=meaning)(command)
+        command = click.option(
+            name, type=choice, default=choices[0], help=f"{meaning} [{choices[0]}]"
+        )(command)
     return command
 
 
@@ -75,9 +79,11 @@ def _trees_in(source: str) -> list[tuple[str, str]]:
 @click.command()
 @click.argument("words", metavar="[TREE]", nargs=-1)
 @click.option("--leaves", metavar="3,5,2,9", help="Give only the leaves of a uniform tree.")
-@click.option("-b", "--branching", type=click.IntRange(2), default=2, help="With --leaves.")
+@click.option(
+    "-b", "--branching", type=Whole(2), default=2, help="Children of each node, with --leaves. [2]"
+)
 @conventions
-@click.option("--depth", type=click.IntRange(1), help="Stop at this many plies, and evaluate.")
+@click.option("--depth", type=Whole(1), help="Stop at this many plies, and evaluate.")
 @click.option("--quiescence", is_flag=True, help="Search on through noisy nodes past --depth.")
 @click.option("--reorder", is_flag=True, help="Also find the order that reads fewest leaves.")
 @click.option("--trace", is_flag=True, help="Show every step, with alpha and beta.")
@@ -109,6 +115,11 @@ def solve(
         leaves, words = " ".join((leaves, *words)), ()  # --leaves 3 5 2 9
     if bool(words) == (leaves is not None):
         raise click.UsageError('Give either a tree, such as "[[3,5],[2,9]]", or --leaves.')
+    if re.fullmatch(r"[-−0-9]+([, ]+[-−0-9]+)+", " ".join(words)):
+        raise InputError(
+            'A tree needs square brackets, like "[[3,5],[2,9]]". To give only its leaves, add '
+            "--leaves before them, and -b with the number of children of each node."
+        )
     if words and _was_given("branching"):
         raise click.UsageError("-b goes with --leaves. A tree's brackets give its branching.")
     if unsolved and not figure:
@@ -152,14 +163,19 @@ def _draw(problem: solving.Problem, file: str, unsolved: bool) -> None:
 @click.option("-b", "--branching", default="3", metavar="3|2..4", help="Children of each node.")
 @click.option("-d", "--depth", default="3", metavar="3|2..4", help="Plies from root to leaf.")
 @click.option("--values", default="0..20", metavar="0..20|wdl", help="wdl is win, draw or loss.")
-@click.option("--ordering", type=click.Choice(ORDERINGS), default="random", help="For pruning.")
+@click.option(
+    "--ordering",
+    type=click.Choice(ORDERINGS),
+    default="random",
+    help="How well the moves are ordered for pruning. [random]",
+)
 @click.option("--pruned", metavar="K|4..7", help="Prune exactly this many leaves.")
 @click.option("--shape", metavar="TREE", help="Fill this tree with new values.")
 @click.option("--chance", is_flag=True, help="Put a level of chance nodes after each move.")
 @click.option("--players", type=int, default=0, help="Make utility vectors for so many players.")
 @_constraints
 @conventions
-@click.option("--count", type=click.IntRange(1, limits.TREES), default=1, help="How many trees.")
+@click.option("--count", type=Whole(1, limits.TREES), default=1, help="How many trees.")
 @click.option("--seed", help="The same seed gives the same trees.")
 def tree(count: int, **request: Any) -> None:
     """Make trees to order, one a line.

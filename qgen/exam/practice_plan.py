@@ -72,12 +72,12 @@ class Drawer:
 
 
 def _kinds(wishes: Wishes, rng: Random) -> list[Kind]:
-    for word, known in (
-        *((topic, TOPICS[:-1]) for topic in wishes.topics),
-        (wishes.mistake, MISTAKES),
+    for what, word, known in (
+        *(("topic", topic, TOPICS[:-1]) for topic in wishes.topics),
+        ("mistake", wishes.mistake, MISTAKES),
     ):
         if word and word not in known:
-            raise InputError(f'"{word}" is not known. {suggest(word, known)}')
+            raise InputError(f'There is no {what} "{word}". {suggest(word, known)}')
     if "custom" in wishes.kinds:
         raise InputError("A custom question is written in a spec. Give that with --spec.")
     generated = [kind for kind in all_kinds().values() if kind.name != "custom"]

@@ -16,9 +16,9 @@ from qgen.grading.grader import Grader, Result, Status
 from qgen.grading.papers import Papers
 from qgen.grading.review import Review
 from qgen.grading.snapshot import SNAPSHOT, find_claim
-from qgen.marking import answer_text
+from qgen.marking import answer_text, spoken_key
 from qgen.questions.question import Question
-from qgen.workflows.grade import RESULTS
+from qgen.workflows.files import RESULTS
 from qgen.workflows.staging import exclusive
 
 
@@ -66,7 +66,7 @@ def show(folder: Path, roll: str, out: Path | None = None) -> Shown:
                 question.kind,
                 " ".join(((result.script and result.script.answers[number - 1]) or "").split()),
                 " or ".join(answer_text(one) or "blank" for one in cell.reading.readings) or "?",
-                str(amended.key(question)),
+                spoken_key(amended.key(question)),
                 "dropped" if is_dropped else "held" if cell.is_held else cell.shown,
                 rounded(question.scheme.marks),
                 notes,

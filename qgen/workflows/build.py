@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from qgen import limits
@@ -11,7 +10,7 @@ from qgen.errors import InputError
 from qgen.exam import assets
 from qgen.exam.codes import exam_id
 from qgen.exam.model import Exam, Seat
-from qgen.exam.record import RECORD, load_exam
+from qgen.exam.record import RECORD, load_exam, solving_again
 from qgen.exam.roster import read_roster
 from qgen.exam.seats import seats_for_roster, seats_for_sets
 from qgen.exam.sheet import plan_sheets
@@ -22,10 +21,9 @@ from qgen.questions.registry import kind_named
 from qgen.render.pages import PAGE_SIZES
 from qgen.workers import Progress
 from qgen.workflows.cautions import cautions
-from qgen.workflows.press import PAPERS, STALE, press
+from qgen.workflows.files import PAPERS, FileName
+from qgen.workflows.press import STALE, press
 from qgen.workflows.staging import exclusive, staged
-
-FileName = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ def build(
         slots=tuple(slot for unit in units_of(resolved, None) for slot in unit.slots),
         from_roster=bool(roster or (sets is None and earlier and earlier.from_roster)),
         solutions=solutions,
-        per_student=per_student,
+        per_student=per_student or bool(earlier and earlier.per_student),
         avoided=questions_in(avoid) or (earlier.avoided if earlier else frozenset()),
     )
     if answer_sheets or (earlier and earlier.sheet):
@@ -100,6 +98,7 @@ def check_size(papers: int, questions: int) -> None:
         )
 
 
+@solving_again()
 def questions_in(folders: Iterable[FileName]) -> frozenset[str]:
     return frozenset(
         identity

@@ -106,7 +106,14 @@ def _changes(exam: Exam, earlier: Exam) -> Iterator[str]:
         if before[paper.code].get(question.slot) != question
     }
     if changed:
+        which = f"question{'s' * (len(changed) > 1)} {', '.join(map(str, sorted(changed)))}"
         yield (
-            f"Changed since the last build: question {', '.join(map(str, sorted(changed)))} of the "
-            "spec. Papers printed earlier no longer match this key."
+            f"Changed since the last build: {which} of the spec. Papers printed earlier no "
+            "longer match this key, so print them again."
         )
+    elif before.keys().isdisjoint(paper.code for paper in exam.papers):
+        yield "Every paper is new, so none that was printed earlier can be graded. Print again."
+    elif len(exam.slots) != len(earlier.slots):
+        yield "The exam has fewer questions than before, so print the papers again."
+    else:
+        yield "No question changed. To replace one, give its entry a new redraw number."

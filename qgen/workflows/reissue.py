@@ -9,7 +9,7 @@ from qgen.exam import assets
 from qgen.exam.codes import paper_code
 from qgen.exam.identity import loose, tidy
 from qgen.exam.model import Exam, Paper, Seat, Student
-from qgen.exam.record import RECORD, load_exam
+from qgen.exam.record import RECORD, check_drawable, load_exam
 from qgen.exam.seats import next_draw
 from qgen.exam.spec_keys import PAGE_KEYS
 from qgen.exam.spec_reader import read_spec
@@ -19,7 +19,8 @@ from qgen.render.printer import Printer
 from qgen.workers import Progress
 from qgen.workflows.build import check_size
 from qgen.workflows.cautions import printing_cautions
-from qgen.workflows.press import PAPERS, STALE, late_file, press
+from qgen.workflows.files import PAPERS
+from qgen.workflows.press import STALE, late_file, press
 from qgen.workflows.staging import exclusive, staged
 
 REPRINT = "print/reprint.pdf"
@@ -37,11 +38,23 @@ def add_student(
         raise InputError(
             f'Roll {roll} already has paper {known.code}. To print it again, use "qgen reprint".'
         )
+    if _has_digit(student.name) and not _has_digit(student.roll):
+        others = [one.roll for one in exam.students]
+        if all(map(_has_digit, others)):
+            raise InputError(
+                f'"{roll}" looks like a name. Give the roll first, like: '
+                'qgen add midterm 27CS181 "Alpha Pawn"'
+            )
+    check_drawable(exam, folder)
     check_size(len(exam.papers) + 1, len(exam.slots))
     draw = next_draw([paper.seat for paper in exam.papers])
     seat = Seat(draw, paper_code(exam.id, draw), student, late=True)
     notices = _print_again(exam, [*exam.papers, seat], folder, {}, workers, progress)
     return folder / late_file(student.roll), notices
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 @exclusive

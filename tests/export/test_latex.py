@@ -15,7 +15,7 @@ from qgen.fonts import typefaces
 from qgen.render import tex
 from qgen.render.printer import Printer
 from qgen.wording.markup import parse
-from tests.helpers import TEXTBOOK_TREE, build, pdf_pages, pdf_text, questions
+from tests.helpers import TEXTBOOK_TREE, as_printed, build, pdf_pages, pdf_text, questions
 from tests.questions.helpers import GENERATED
 
 HOSTILE = r"""[a] <b>&{{7*7}} $x_1$ 100% \input{a} # ^^5c ~ -- "q" !` |"""
@@ -136,7 +136,11 @@ def test_a_figure_shows_its_leaves_in_order(paper):
 def test_the_compiled_key_holds_every_key(exam, files, tmp_path):
     answers = re.split(r"Question \d+", pdf_text(compiled(tmp_path, files, "key")))[1:]
     for question, text in zip(questions(exam), answers, strict=True):
-        key = "Marking guide" if question["type"] == "WRITTEN" else f"Key: {question['key']}"
+        key = (
+            "Marking guide"
+            if question["type"] == "WRITTEN"
+            else f"Key: {as_printed(question['key'])}"
+        )
         assert key.replace(" ", "") in text.replace(" ", "")
 
 

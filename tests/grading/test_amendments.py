@@ -98,7 +98,7 @@ def test_a_rebuild_moves_an_amendment_with_its_question_or_stops_it(tmp_path):
 def test_show_answers_an_appeal_without_the_answer_file(exam, tmp_path):
     (tmp_path / "answers.csv").unlink()
     lines = [line.split() for line in run("show", exam, "002").stdout.splitlines()]
-    assert " ".join(lines[3]) == "Q1 1 root-value 4 4 3 to 3 0 / 1"
+    assert " ".join(lines[3]) == "Q1 1 root-value 4 4 3 0 / 1"
     assert " ".join(lines[5]) == "Q3 3 custom C C B -0.67 / 2"
     assert " ".join(lines[-1]) == "Total: 1.33 of 10"
     assert "Total: held" in run("show", exam, 3).stdout

@@ -10,7 +10,17 @@ from pypdf import PdfReader
 from qgen.exam.codes import paper_code
 from qgen.exam.roster import read_roster
 from qgen.tables import Sheet, read_tables, workbook_bytes
-from tests.helpers import build, pdf_pages, pdf_text, record, refusal, run, snapshot, write_spec
+from tests.helpers import (
+    as_printed,
+    build,
+    pdf_pages,
+    pdf_text,
+    record,
+    refusal,
+    run,
+    snapshot,
+    write_spec,
+)
 
 SPEC = """
     title = "Mid-trem"
@@ -167,7 +177,7 @@ def test_the_key_table_and_the_moderators_copy(exam):
     assert table == [(p["code"], q["key"], str(q["marks"])) for p in papers for q in p["questions"]]
     copy = pdf_text(exam / "teacher" / "moderator.pdf")
     assert all(words in copy for words in ("CO1 1.", "easy 3;", "Moderator"))
-    assert all(f"Key: {key}" in copy for _, key, _ in table)
+    assert all(f"Key: {as_printed(key)} " in copy for _, key, _ in table)
 
 
 def test_one_file_a_student_double_sided_and_large_print(tmp_path):
