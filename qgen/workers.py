@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -50,7 +51,7 @@ def _end_with_parent() -> None:
 @contextmanager
 def _interrupts_deferred() -> Iterator[None]:
     """A new worker inherits this, so Ctrl-C cannot make it print a traceback as it starts."""
-    if not hasattr(signal, "pthread_sigmask"):
+    if sys.platform == "win32":
         yield
         return
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
