@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qgen.exam.sheet import Bubble, Field, Point
+from qgen.scan.pages import UnreadableError
 from qgen.scan.registration import PIXELS_PER_POINT, Grid
 
 Mask = NDArray[np.bool_]
@@ -15,6 +16,7 @@ _REACH = 21  # pixels on each side of a bubble's centre
 _DRIFT = 9  # pixels that a curled page may move a bubble from where the corners put it
 _RUN = 12  # bubbles that are aligned together
 _LEAST_RING = 0.05  # darkness of a printed circle; with less, the bubble was not seen
+_MOST_BLUR, _MOST_ADRIFT = 0.28, 0.12
 _LEAST_TRACE, _LEAST_STROKE, _LEAST_FILL = 0.045, 0.16, 0.3
 _FILL_SHARE, _EVENNESS, _STRAY_SHARE = 0.68, 0.55, 0.05
 
@@ -47,8 +49,7 @@ def _pixels(points: Sequence[Bubble | Point]) -> NDArray[np.int_]:
 
 def _drift(darkness: Grid, points: NDArray[np.int_], radius: float) -> NDArray[np.int_]:
     """The shift at which the printed circles stand out most from the paper just outside them."""
-    ring, outside = abs(_distance - radius) < 0.45, abs(_distance - radius - 1.7) < 0.45
-    inside = abs(_distance - radius + 1.5) < 0.45
+    ring, outside, inside = _band(radius), _band(radius + 1.7), _band(radius - 1.5)
     # The lighter bubbles are the empty ones, whose circles no student has drawn over.
     patches = _patches(darkness, points, _REACH + _DRIFT)
     typical = np.sort(patches, axis=0)[(len(points) - 1) // 3]
@@ -70,51 +71,63 @@ def _aligned(darkness: Grid, field: Field, radius: float) -> NDArray[np.int_]:
     return points
 
 
-def judge(darkness: Grid, fields: Sequence[Field], radius: float) -> list[list[Seen]]:
-    centres = [_aligned(darkness, field, radius) for field in fields]
-    patches = _patches(darkness, np.concatenate(centres))
+def _band(radius: float) -> Mask:
+    return np.asarray(abs(_distance - radius) < 0.45)
+
+
+def _visible(patches: Grid, radius: float) -> Mask:
+    """Where the printed circle, or ink over it, is found. A sheet that lacks many is refused."""
+    ring, inside = (patches[:, _band(at)].mean(axis=1) for at in (radius, radius - 1.5))
+    is_clear = patches[:, _distance < 2.2].mean(axis=1) < 0.15
+    contrast, usual = ring - inside, np.quantile(ring - inside, 0.75)
+    if usual < _LEAST_RING or np.quantile(inside, 0.25) > _MOST_BLUR * np.median(ring):
+        raise UnreadableError("it is too blurred or pale to read safely; scan it again")
+    if (is_clear & (contrast < usual / 2)).mean() > _MOST_ADRIFT:
+        raise UnreadableError("its bubbles are not where its corners put them; flatten it")
+    return np.asarray(np.where(is_clear, contrast > usual / 10, ring > _LEAST_RING))
+
+
+def _marks(patches: Grid, radius: float) -> tuple[NDArray[np.int_], Mask, float]:
+    """Each bubble's mark, which empty ones have ink around them, and the darkness of speckle."""
     inner = np.sort(patches[:, _distance < radius - 1.6], axis=1)
-    level = inner.mean(axis=1)
-    palest, darkest = inner[:, inner.shape[1] // 5], inner[:, -inner.shape[1] // 12 :].mean(axis=1)
+    level, count = inner.mean(axis=1), inner.shape[1]
+    palest, darkest = inner[:, count // 5], inner[:, -count // 12 :].mean(axis=1)
     # Most bubbles are empty, even on a short sheet of MSQs, so the lower quarter shows the paper.
-    paper, speckle = np.quantile(level, 0.25), np.quantile(darkest, 0.25)
-    noise = np.quantile(level, 0.45) - np.quantile(level, 0.05)
-    is_empty = (level - paper < np.clip(3 * noise, _LEAST_TRACE, 0.1)) & (
-        darkest - speckle < _LEAST_STROKE
-    )
+    paper, speckle = np.quantile(level, 0.25), float(np.quantile(darkest, 0.25))
+    trace = np.clip(6 * (paper - np.quantile(level, 0.05)), _LEAST_TRACE, 0.1)
+    is_empty = (level - paper < trace) & (darkest - speckle < _LEAST_STROKE)
     strong = level[level > _LEAST_FILL]
     ink = np.quantile(strong, 0.7) if len(strong) else 1
     is_full = (level > max(_LEAST_FILL, _FILL_SHARE * ink)) & (palest > _EVENNESS * level)
     # The gaps on the diagonals are clear of other circles and labels, and a cross runs into them.
-    gaps = (
-        (_distance > radius + 2.3)
-        & (_distance < 9.5)
-        & (np.minimum(abs(_across), abs(_down)) > 3.4)
-    )
-    gaps &= np.maximum(abs(_across), abs(_down)) < 7.6
+    near, far = np.minimum(abs(_across), abs(_down)), np.maximum(abs(_across), abs(_down))
+    gaps = (_distance > radius + 2.3) & (_distance < 9.5) & (near > 3.4) & (far < 7.6)
     is_crossed = (patches[:, gaps] > speckle + 0.45 * min(ink, 0.6)).mean(axis=1) > _STRAY_SHARE
-    around = (_distance > radius + 1.4) & (_distance < radius + 2.8)
+    around = abs(_distance - radius - 2.1) < 0.7
     is_ringed = (patches[:, around] > speckle + 0.25).mean(axis=1) > 0.25
-    is_visible = patches[:, abs(_distance - radius) < 0.45].mean(axis=1) > _LEAST_RING + paper
-    marks = np.where(
-        is_empty, Mark.EMPTY, np.where(is_full & ~is_crossed, Mark.FILLED, Mark.DOUBTFUL)
-    )
-    other_ink = is_empty & (is_crossed | is_ringed)
+    inked = np.where(is_full & ~is_crossed, Mark.FILLED, Mark.DOUBTFUL)
+    return np.where(is_empty, Mark.EMPTY, inked), is_empty & (is_crossed | is_ringed), speckle
+
+
+def judge(darkness: Grid, fields: Sequence[Field], radius: float) -> list[list[Seen]]:
+    centres = np.concatenate([_aligned(darkness, field, radius) for field in fields])
+    patches = _patches(darkness, centres)
+    is_visible = _visible(patches, radius)
+    marks, is_ringed, speckle = _marks(patches, radius)
     seen, start = [], 0
-    for field, points in zip(fields, centres, strict=True):
-        columns, first = [], start
-        for column in field.columns:
-            span = slice(start, start := start + len(column.bubbles))
-            is_written = False
-            if column.box:
-                drift = points[span.start - first] - _pixels(column.bubbles[:1])[0]
-                box = _patches(darkness, _pixels([column.box]) + drift, reach=11)
-                is_written = (box > speckle + 0.2).mean() > 0.04
-            states = [Mark(one) for one in marks[span]]
-            has_ink = bool(
-                is_written
-                or (other_ink[span].any() and not marks[first : first + len(points)].any())
+    for field in fields:
+        # Ink beside a marked bubble is that mark's own overflow.
+        is_unmarked = not marks[start:][: sum(len(one.bubbles) for one in field.columns)].any()
+        columns = []
+        for bubbles, box in field.columns:
+            span = slice(start, start := start + len(bubbles))
+            has_ink = is_unmarked and bool(is_ringed[span].any())
+            if box:
+                drift = centres[span.start] - _pixels(bubbles[:1])[0]
+                written = _patches(darkness, _pixels([box]) + drift, reach=11)
+                has_ink |= bool((written > speckle + 0.2).mean() > 0.04)
+            columns.append(
+                Seen(list(map(Mark, marks[span])), has_ink, bool(is_visible[span].all()))
             )
-            columns.append(Seen(states, has_ink, bool(is_visible[span].all())))
         seen.append(columns)
     return seen

@@ -47,12 +47,12 @@ def read_page(
             )
         try:
             picture, darkness = straighten(image, found, geometry)
+            fields = fields_of(geometry, papers[stamp.code], stamp.sheet)
+            seen = judge(darkness, fields, geometry["radius"]) if fields else []
         except UnreadableError as error:
             raise UnreadableError(f"paper {stamp.code}: {error}") from None
     except UnreadableError as error:
         return SheetReading(page, str(error))
-    fields = fields_of(geometry, papers[stamp.code], stamp.sheet)
-    seen = judge(darkness, fields, geometry["radius"]) if fields else []
     cells = {field.number: cell_text(field, one) for field, one in zip(fields, seen, strict=True)}
     doubtful = [
         f for f in fields if cells[f.number].startswith(UNREAD) or not (f.form or cells[f.number])

@@ -11,13 +11,14 @@ from tests.benchmarks.papers import write_roster
 
 WELL_FILLED, FLAWED, HARSH = 350, 200, 10
 LIMITS = {
-    "120 dpi": {"dpi": 120},
     "100 dpi": {"dpi": 100},
+    "70 dpi": {"dpi": 70},
     "blur of 0.6 pt": {"blur": 0.6},
     "blur of 0.9 pt": {"blur": 0.9},
     "a shadow that takes 75% of the light": {"shadow": 0.75, "noise": 4},
     "corners moved by 15%": {"perspective": 0.15},
     "a curl of 3 pt": {"curl": 3},
+    "a curl of 5 pt": {"curl": 5},
     "a curl of 8 pt": {"curl": 8},
 }
 SPEC = SPECS["mixed"].replace('"best-move"\n', '"best-move"\ntype = "MCQ"\n')

@@ -69,6 +69,22 @@ def test_a_flawed_mark_is_a_doubt_that_holds_the_true_answer(exam, tmp_path, fla
     assert f"{len(flawed)} doubtful marks" in said
 
 
+@pytest.mark.parametrize(
+    ("capture", "words"), [(Capture(blur=0.9), "too blurred"), (Capture(curl=8), "flatten it")]
+)
+def test_a_scan_too_poor_to_trust_is_refused(exam, tmp_path, capture, words):
+    rows, said = scan(exam, tmp_path, [sheet(exam, 2, capture=capture)[0]], status=3)
+    assert (rows, words in said) == ([], True)
+
+
+def test_a_black_and_white_scan(exam, tmp_path):
+    grey, meant = sheet(exam, capture=Capture(300, turn=1), seed=3)
+    (row,), _ = scan(
+        exam, tmp_path, [grey.point(lambda level: 255 * (level > 170), "1")], name="a.tif"
+    )
+    assert {number: row[f"Q{number}"] for number in meant} == meant
+
+
 def test_a_doubt_is_pictured_and_decided_like_a_typed_one(tmp_path, visit):
     exam = small_exam(tmp_path, "--answer-sheets")
     image, _ = sheet(exam, answers={0: "007", **RIGHT}, flaws={3: "ticked"})
