@@ -12,10 +12,9 @@ from qgen.export import Exported, Options
 from qgen.marking import LETTERS
 from qgen.render.cards import card_png
 from qgen.render.descriptions import describe
-from qgen.render.html import FIGURE_TAGS
 from qgen.render.printer import Printer
 from qgen.tables.csv_writer import Harmless, Number, csv_bytes
-from qgen.wording.markup import INLINE_TAGS, parse, plain
+from qgen.wording.markup import FIGURE_TAGS, INLINE_TAGS, parse, plain
 from qgen.workers import pool
 
 # 1,080 pixels with the border. Across a phone, the text is about as large as on paper.

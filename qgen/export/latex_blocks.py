@@ -11,7 +11,7 @@ from qgen.render.blocks import Typesetter, children
 from qgen.render.figures import figure, measure
 from qgen.render.tex import Escaper, font_size, short
 from qgen.render.tikz import tikz_text
-from qgen.wording.markup import INLINE_TAGS, MarkupError, spans
+from qgen.wording.markup import FIGURE_TAGS, INLINE_TAGS, MarkupError, maker_for, spans
 
 _MARKS = {"sub": "textsubscript", "sup": "textsuperscript", "i": "textit", "b": "textbf"}
 _ALIGNMENTS = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
@@ -48,13 +48,11 @@ class Writer:
             "table": self._table,
             "box": self._box,
             **dict.fromkeys(("keep", "group", "flow"), self.inside),
-            **dict.fromkeys(("tree", "board", "image"), self._figure),
+            **dict.fromkeys(FIGURE_TAGS, self._figure),
         }
 
     def block(self, element: Element) -> str:
-        if element.tag not in self.makers:
-            raise MarkupError(f"<{element.tag}> is not a block. Use {', '.join(self.makers)}.")
-        return self.makers[element.tag](element)
+        return maker_for(element, self.makers)(element)
 
     def inside(self, element: Element) -> str:
         return "\n".join(filter(None, map(self.block, children(element))))

@@ -28,10 +28,8 @@ from qgen.export.word_styles import (
 from qgen.fonts import SERIF, Typefaces
 from qgen.render.blocks import children
 from qgen.render.figures import measure
-from qgen.render.html import FIGURE_TAGS
-from qgen.wording.markup import INLINE_TAGS, MarkupError, spans
+from qgen.wording.markup import ALIGNMENTS, FIGURE_TAGS, INLINE_TAGS, maker_for, spans
 
-_ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 _BOX_HEIGHT = 22
 
 
@@ -57,9 +55,7 @@ class Writer:
         }
 
     def block(self, parent: Xml, element: Element, width: float) -> None:
-        if element.tag not in self.makers:
-            raise MarkupError(f"<{element.tag}> is not a block. Use {', '.join(self.makers)}.")
-        self.makers[element.tag](parent, element, width)
+        maker_for(element, self.makers)(parent, element, width)
         if "stay" in element.attrib:
             keep_with_next(parent[-1:])
 
@@ -220,7 +216,7 @@ class Writer:
                 self.inside(cell, content, width - 8)
                 close_with_paragraph(cell)
             else:
-                line = paragraph(cell, self.cell_style, align=_ALIGNMENTS.get(align, "left"))
+                line = paragraph(cell, self.cell_style, align=ALIGNMENTS.get(align, "left"))
                 self._text(line, content, size * (size != STYLES[self.cell_style].size), is_head)
 
 

@@ -22,11 +22,10 @@ from qgen.figures.shapes import (
 from qgen.fonts import BOLD, SANS, SERIF, Typefaces
 from qgen.render.figures import figure, measure
 from qgen.render.paragraphs import LEADING, Lines, Look, set_text
-from qgen.wording.markup import INLINE_TAGS, MarkupError, spans
+from qgen.wording.markup import ALIGNMENTS, FIGURE_TAGS, INLINE_TAGS, MarkupError, maker_for, spans
 
 _HAIRLINE, _RULE = Pen(0.4, FAINT), Pen(0.8)
 _LINE = 20  # of handwriting
-_ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 
 
 class Block(NamedTuple):
@@ -64,15 +63,11 @@ class Typesetter:
             "group": self._group,
             "flow": self.inside,
             "box": self._box,
-            "tree": self._figure,
-            "board": self._figure,
-            "image": self._figure,
+            **dict.fromkeys(FIGURE_TAGS, self._figure),
         }
 
     def blocks(self, element: Element, width: float) -> list[Block]:
-        if element.tag not in self.makers:
-            raise MarkupError(f"<{element.tag}> is not a block. Use {', '.join(self.makers)}.")
-        blocks = list(self.makers[element.tag](element, width))
+        blocks = list(maker_for(element, self.makers)(element, width))
         if blocks and "before" in element.attrib:
             blocks[0] = blocks[0]._replace(before=measure(element, "before", 0))
         if blocks and "stay" in element.attrib:
@@ -223,7 +218,7 @@ class Typesetter:
             if len(cell) and cell[0].tag not in INLINE_TAGS:
                 cells.append(stack(self.inside(cell, width - 2 * pad), width - 2 * pad))
             else:
-                aligned = Look(look.size, look.style, _ALIGNMENTS.get(align, "left"), look.colour)
+                aligned = Look(look.size, look.style, ALIGNMENTS.get(align, "left"), look.colour)
                 cells.append(self._text(cell, width - 2 * pad, aligned).drawing)
         least = look.size * LEADING if is_head else measure(table, "height", look.size * LEADING)
         height = max([least, *(cell.height for cell in cells)]) + 2 * lift

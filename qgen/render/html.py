@@ -6,9 +6,8 @@ from xml.etree.ElementTree import Element
 from markupsafe import Markup, escape
 
 from qgen.render.figures import measure
-from qgen.wording.markup import INLINE_TAGS, parse
+from qgen.wording.markup import FIGURE_TAGS, INLINE_TAGS, parse
 
-FIGURE_TAGS = ("tree", "board", "image")
 Embed = Callable[[Element], Markup]
 _WRAPPERS = {"h": "h4", "bar": "h4", "b": "b", "i": "i", "sub": "sub", "sup": "sup"}
 

@@ -1,5 +1,6 @@
 """Writing CSV in which no text can become a formula."""
 
+import codecs
 import csv
 import io
 import re
@@ -40,12 +41,15 @@ def restore_text(cell: str) -> str:
 
 
 def csv_bytes(rows: Iterable[Sequence[str | Number]], *, bom: bool = True) -> bytes:
-    """The rows as UTF-8, by default after the byte-order mark by which Excel knows it."""
+    """The rows as UTF-8, after the byte-order mark by which Excel knows it.
+
+    Plain ASCII needs no mark, and other programs take one for part of the first heading.
+    """
     output = io.BytesIO()
-    encoding = "utf-8-sig" if bom else "utf-8"
-    with io.TextIOWrapper(output, encoding, errors="replace", newline="") as text:
+    with io.TextIOWrapper(output, "utf-8", errors="replace", newline="") as text:
         csv.writer(text).writerows(
             [cell if cell[:1].isalnum() else neutralise_text(cell) for cell in row] for row in rows
         )
         text.flush()
-        return output.getvalue()
+        data = output.getvalue()
+    return codecs.BOM_UTF8 + data if bom and not data.isascii() else data

@@ -1,16 +1,19 @@
 """The markup is XML, so escaped text can never become an instruction to a writer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from markupsafe import Markup, escape
 
 from qgen.errors import InputError
 
+Maker = TypeVar("Maker")
 INLINE_TAGS = frozenset({"b", "i", "sub", "sup", "br", "page", "pages"})
+FIGURE_TAGS = ("tree", "board", "image")
+ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPACES = re.compile(r"[ \t\r\n]+")
 _POWER = re.compile(r"\^(?:\(([^()]+)\)|(\w+))")
@@ -35,6 +38,13 @@ def parse(markup: str) -> Element:
         raise MarkupError(
             f'the markup is broken near "{near}". Close every tag, and write & as &amp;.'
         ) from None
+
+
+def maker_for(element: Element, makers: Mapping[str, Maker]) -> Maker:
+    """A writer's method for this block."""
+    if element.tag not in makers:
+        raise MarkupError(f"<{element.tag}> is not a block. Use {', '.join(makers)}.")
+    return makers[element.tag]
 
 
 def spans(element: Element, marks: frozenset[str] = frozenset()) -> Iterator[Span]:

@@ -16,12 +16,10 @@ from qgen.render.merge import merge_pdfs
 from qgen.render.pdf import Chapter
 from qgen.render.printer import Printer
 from qgen.workers import Progress, pool
+from qgen.workflows.files import ENTRY_SHEET, HAND_OUT, KEY, MODERATION, PAPERS, SHEETS, SOLUTIONS
 from qgen.workflows.key_tables import entry_workbook, has_entries, key_csv
 from qgen.workflows.staging import Stage
 
-PAPERS, KEY, SOLUTIONS = "print/papers.pdf", "teacher/key.pdf", "teacher/solutions.pdf"
-MODERATION, HAND_OUT = "teacher/moderator.pdf", "teacher/hand-out.pdf"
-ENTRY_SHEET, SHEETS = "teacher/answer-entry.xlsx", "print/answer-sheets.pdf"
 STALE = ("print/students/*.pdf", "print/late-*.pdf", "print/reprint.pdf", SOLUTIONS)
 _CHUNK = 40  # papers; fixed, so that the bytes do not depend on the number of workers
 _MOST_MODERATED, _SAMPLE = 8, 3  # papers

@@ -14,7 +14,7 @@ from qgen.render.printer import Printer
 from qgen.tables import csv_bytes, workbook_bytes
 from qgen.workers import Progress
 from qgen.workflows.feedback import write_feedback
-from qgen.workflows.grade import CANVAS, MISTAKES, MOODLE, REPORT, STATEMENT, WORKBOOK
+from qgen.workflows.files import CANVAS, MISTAKES, MOODLE, REPORT, STATEMENT, WORKBOOK
 from qgen.workflows.staging import Stage
 
 

@@ -21,7 +21,7 @@ from qgen.questions.kind import (
     UnsuitableError,
     shaped,
 )
-from qgen.questions.kinds.minimax import only_best_move
+from qgen.questions.kinds.minimax import move_options, only_best_move
 from qgen.questions.words import TreeView
 from qgen.search import checker
 from qgen.search.alphabeta import exact_value
@@ -163,8 +163,7 @@ class Horizon(Kind):
 
     def candidates(self, scene: Scene, params: Params) -> Sequence[Item]:
         if params["ask"] == "move":
-            moves = range(1, len(scene.tree.children) + 1)
-            return [*moves, "tie"] if len(moves) < OPTIONS else moves
+            return move_options(scene)
         values = [search.value for search in self._other_searches(scene, params)]
         if params["ask"] == "value":
             return values

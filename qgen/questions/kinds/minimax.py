@@ -39,6 +39,12 @@ def only_best_move(scene: Scene) -> int:
     return moves[0]
 
 
+def move_options(scene: Scene) -> Sequence[Item]:
+    """Every root move, and "no single move" where they are too few."""
+    moves = range(1, len(scene.tree.children) + 1)
+    return [*moves, "tie"] if len(moves) < OPTIONS else moves
+
+
 class RootValue(Kind):
     """Easy backs up two plies; medium three; hard a ragged tree of up to four."""
 
@@ -99,8 +105,7 @@ class BestMove(Kind):
         return {name: trace.move for name, trace in scene.wrong_values.items()}
 
     def candidates(self, scene: Scene, params: Params) -> Sequence[Item]:
-        moves = range(1, len(scene.tree.children) + 1)
-        return [*moves, "tie"] if len(moves) < OPTIONS else moves
+        return move_options(scene)
 
     def keeps_order(self, scene: Scene, params: Params) -> bool:
         return len(scene.tree.children) <= OPTIONS

@@ -1,0 +1,17 @@
+"""The names of what `build` and `grade` write."""
+
+from os import PathLike
+
+FileName = str | PathLike[str]
+
+PAPERS, SHEETS = "print/papers.pdf", "print/answer-sheets.pdf"
+KEY, SOLUTIONS = "teacher/key.pdf", "teacher/solutions.pdf"
+MODERATION, HAND_OUT = "teacher/moderator.pdf", "teacher/hand-out.pdf"
+ENTRY_SHEET = "teacher/answer-entry.xlsx"
+
+RESULTS, MARKS = "results", "marks.csv"
+WORKBOOK, STATEMENT = "marks.xlsx", "marks-statement.pdf"
+MOODLE, CANVAS = "gradebook-moodle.csv", "gradebook-canvas.csv"
+MISTAKES, REPORT, FEEDBACK = "mistakes.csv", "report.html", "feedback"
+# Left out by --marks-only, which must then remove those of an earlier run.
+WITH_REPORTS = (WORKBOOK, STATEMENT, MOODLE, CANVAS, MISTAKES, REPORT, f"{FEEDBACK}/*.pdf")
