@@ -18,6 +18,7 @@ _ROLL = (
 )
 # Beside these, a bare "id" is Canvas's own number or Microsoft Forms' counter.
 _HAS_OWN_ID = r"sis (?:user |login )?id|completion time"
+SECTION = r"(?:class )?(?:section|sec|division|div|batch|groups?|class)"
 EMAIL = r"(?:your |student )?e ?mail(?: address| id)?"
 _FULL_NAME = r"(?:your |student s |student |candidate |full )?name(?: of (?:the )?\w+)?|student"
 _FIRST_NAME, _LAST_NAME = r"(?:first|given) ?name", r"(?:last|family|sur) ?name"

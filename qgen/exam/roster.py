@@ -1,5 +1,6 @@
 """The students, from an office's or an LMS's list."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -19,10 +20,8 @@ _NOT_STUDENTS = (
     "muted",
     "student test",
     "test student",
-    "total",
-    "totals",
-    "grand total",
 )
+_TOTAL = r"(?:grand )?totals?(?: (?:no|number|of|students|strength))*(?: [0-9]+)?"
 
 
 def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Student], list[str]]:
@@ -33,9 +32,10 @@ def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Student],
     tables = [table for table in read_tables(path, encoding=encoding) if any(map(any, table.rows))]
     filled = sum(any(row) for table in tables for row in table.rows)
     check_limit(str(path), filled, limits.ROSTER_ROWS, "rows")
-    for table in tables:
+    listed = [(table, list(_students(table))) for table in tables]
+    has_sections = sum(bool(rows) for _, rows in listed) > 1
+    for table, rows in listed:
         notices += table.notices
-        rows = list(_students(table))
         if not rows and len(tables) > 1:
             notices.append(f"{table.source} has no column of roll numbers, and was left out.")
         for number, student in rows:
@@ -51,7 +51,7 @@ def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Student],
                 problems.append(
                     f"{where}: roll {roll} is also in {earlier}. Give each student one."
                 )
-            students.append(student)
+            students.append(_with_section(student, table) if has_sections else student)
     if problems:
         raise InputError("\n".join(problems[:_MOST_PROBLEMS]))
     if not students:
@@ -87,4 +87,15 @@ def _students(table: Table) -> Iterator[tuple[int, Student]]:
 
 def _is_student(row: Sequence[str], header: Sequence[str]) -> bool:
     first = next(filter(identity.heading, row), None)
-    return first is not None and row != header and identity.heading(first) not in _NOT_STUDENTS
+    if first is None or row == header:
+        return False
+    words = identity.heading(first)
+    return words not in _NOT_STUDENTS and not re.fullmatch(_TOTAL, words)
+
+
+def _with_section(student: Student, table: Table) -> Student:
+    """A workbook with a sheet for each section names the section nowhere else."""
+    sheet = re.search(r', sheet "(.*)"$', table.source)
+    if not sheet or identity.column(list(student.details), identity.SECTION) is not None:
+        return student
+    return student._replace(details={**student.details, "Section": sheet[1]})

@@ -5,7 +5,7 @@ script into any file or row, survives a spreadsheet's changes to the other colum
 review.csv, and lapses when that text changes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from functools import lru_cache
 from hashlib import sha256
@@ -119,21 +119,11 @@ def _decided_rows(path: Path) -> Iterator[list[str]]:
             yield [cells["id"].strip(), *(cells.get(name, "") for name in _KEPT[1:-1]), decision]
 
 
-def review_rows(doubts: list[Doubt]) -> Iterator[list[str]]:
+def review_rows(doubts: list[Doubt], names: Mapping[str, str]) -> Iterator[list[str]]:
+    """`names` are by roll, for scripts that give none."""
     header = ["status", "roll", "name", "question", "file", "row", "raw", "problem", "readings"]
     yield [*header, "decided", "id", "decision"]
     for standing, script, roll, about, raw, problem, readings, name, decided in doubts:
-        where = [script.scan or script.source, str(script.row or "")]
-        yield [
-            standing,
-            roll,
-            script.name,
-            about,
-            *where,
-            raw,
-            problem,
-            readings,
-            decided,
-            name,
-            "",
-        ]
+        who = [standing, roll, script.name or names.get(roll, "")]
+        where = [about, script.scan or script.source, str(script.row or "")]
+        yield [*who, *where, raw, problem, readings, decided, name, ""]

@@ -64,7 +64,7 @@ def mark_class(
     review = Review(decisions)
     grader = Grader(exam, amended, review)
     students = _everyone(exam, roster)
-    register = Register(students, review, attempt, grader.meaning)
+    register = Register(students, review, attempt, grader.meaning, grader.papers)
     _refuse_other_exams(exam, intake, grader.papers, register)
     results = list(map(grader.result, register.claims(intake.scripts)))
     _refuse_misfits(results)

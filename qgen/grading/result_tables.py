@@ -61,6 +61,11 @@ def marks_rows(book: Markbook, out_of: Value | None) -> Iterator[Row]:
         yield row + [student.details.get(key, "") for key in details] if details else row
 
 
+def doubt_rows(book: Markbook) -> Iterator[Row]:
+    names = dict(result.student[:2] for result in book.results) if book.doubts else {}
+    return review_rows(book.doubts, names)
+
+
 def workbook_sheets(book: Markbook, out_of: Value | None) -> list[Sheet]:
     numbers = [f"Q{slot.number}" for slot in book.exam.slots]
     answers: list[Row] = [["roll", "name", "paper", "file", "row", *numbers]]
@@ -82,7 +87,7 @@ def workbook_sheets(book: Markbook, out_of: Value | None) -> list[Sheet]:
         Sheet("Marks (spec order)", list(marks_rows(book, out_of))),
         Sheet("Answers (as printed)", answers),
         Sheet("Keys (as printed)", keys),
-        Sheet("Doubts", [row[:-2] for row in review_rows(book.doubts)]),
+        Sheet("Doubts", [row[:-2] for row in doubt_rows(book)]),
         Sheet("Rows set aside", [["roll", "file", "row", "why"], *sorted(aside)]),
     ]
 
@@ -132,4 +137,4 @@ def canvas_rows(book: Markbook, out_of: Value | None) -> Iterator[Row]:
 
 
 def section_of(student: Student) -> str:
-    return _detail(student, r"(?:class )?(?:section|sec|division|div|batch|groups?|class)")
+    return _detail(student, identity.SECTION)

@@ -10,6 +10,7 @@ from qgen.exam.identity import loose
 from qgen.exam.model import Student
 from qgen.grading.attempts import chosen_attempt
 from qgen.grading.papers import code_in
+from qgen.grading.papers import Papers
 from qgen.grading.review import ACCEPT, KEEP, SKIP, Review, keyword
 from qgen.grading.script import Script
 
@@ -30,9 +31,11 @@ class Register:
         review: Review,
         attempt: str | None,
         meaning: Callable[[Student, Script], object],
+        papers: Papers,
     ) -> None:
         """`meaning` is equal for two scripts that say the same, however they spell it."""
         self.review, self.attempt, self.meaning = review, attempt, meaning
+        self.papers = papers
         self.roster = {loose(student.roll): student for student in roster}
         self.by_email: dict[str, list[Student]] = {}
         for student in roster:
@@ -136,7 +139,9 @@ class Register:
             return []
         spelled = {one.roll.casefold(): one for one in self.roster.values()}
         near = get_close_matches(script.roll.casefold(), spelled, n=3, cutoff=0.65)
-        found = [*self._namesakes(script), *map(spelled.__getitem__, near)]
+        paper = self.papers.named(script.paper)
+        owner = [paper.seat.student] if paper and paper.seat.student else []
+        found = [*owner, *self._namesakes(script), *map(spelled.__getitem__, near)]
         return list({one.roll: one for one in found}.values())[:3]
 
     def _thin_out(self, student: Student, rivals: list[Script]) -> None:

@@ -12,7 +12,7 @@ from qgen.exam.record import exam_folder, load_exam
 from qgen.exam.roster import read_roster
 from qgen.grading import result_tables as tables
 from qgen.grading.amendments import Amended, load_amendments
-from qgen.grading.doubts import REVIEW, Decisions, Standing, review_rows
+from qgen.grading.doubts import REVIEW, Decisions, Standing
 from qgen.grading.exported import refuse_quiz_responses
 from qgen.grading.grader import Status
 from qgen.grading.intake import Intake
@@ -22,14 +22,8 @@ from qgen.grading.snapshot import SNAPSHOT, snapshot_lines
 from qgen.tables import csv_bytes, read_tables, restore_text
 from qgen.trees import parse_number
 from qgen.workers import Progress
+from qgen.workflows.files import MARKS, RESULTS, WITH_REPORTS, FileName
 from qgen.workflows.staging import exclusive, staged
-
-FileName = str | PathLike[str]
-RESULTS, MARKS = "results", "marks.csv"
-WORKBOOK, STATEMENT = "marks.xlsx", "marks-statement.pdf"
-MOODLE, CANVAS = "gradebook-moodle.csv", "gradebook-canvas.csv"
-MISTAKES, REPORT = "mistakes.csv", "report.html"
-_STALE = (WORKBOOK, STATEMENT, MOODLE, CANVAS, MISTAKES, REPORT, "feedback/*.pdf")
 
 
 @dataclass(frozen=True)
@@ -89,9 +83,9 @@ def grade(
     decisions.save()
     changes, mistakes = _changes(book, results / MARKS), list[tuple[str, int]]()
     notices += [*intake.notices, *decisions.lapsed, *_set_aside(book)]
-    with staged(results, _STALE, last=MARKS) as stage:
+    with staged(results, WITH_REPORTS, last=MARKS) as stage:
         stage.write(MARKS, csv_bytes(tables.marks_rows(book, scale)))
-        stage.write(REVIEW, csv_bytes(review_rows(book.doubts)))
+        stage.write(REVIEW, csv_bytes(tables.doubt_rows(book)))
         stage.write(SNAPSHOT, snapshot_lines(book))
         if not marks_only:
             from qgen.workflows.reports import write_reports
@@ -102,7 +96,7 @@ def grade(
 
 
 def _refuse_to_overwrite(path: Path, results: Path) -> None:
-    if path.resolve() in [(results / name).resolve() for name in (MARKS, REVIEW, *_STALE)]:
+    if path.resolve() in [(results / name).resolve() for name in (MARKS, REVIEW, *WITH_REPORTS)]:
         raise InputError(
             f"{path} is one of the results. Name the answer files again: decisions in "
             f"{REVIEW} are taken from there without being named."

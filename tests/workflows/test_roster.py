@@ -218,3 +218,20 @@ def test_nothing_under_print_holds_a_key_or_the_seed(tmp_path):
     for file in files:
         seen = f"{pdf_text(file)} {PdfReader(file).metadata} {file.read_bytes()}"
         assert not re.search("918273|Zebra|hush555", seen)
+
+
+def test_a_sheets_name_is_its_section_and_a_footer_is_no_student(tmp_path):
+    sheets = [Sheet(name, [["Roll No.", "Name"], [f"{name}1", "X"], ["Total: 1"]]) for name in "AB"]
+    (tmp_path / "class.xlsx").write_bytes(workbook_bytes(sheets))
+    students, _ = read_roster(tmp_path / "class.xlsx")
+    assert [(one.roll, one.details["Section"]) for one in students] == [("A1", "A"), ("B1", "B")]
+
+
+def test_the_owner_of_the_paper_is_suggested_for_a_mistyped_roll(exam, tmp_path):
+    code = by_roll(exam)["CS/9"]["code"]
+    answers = roster(tmp_path, f"roll,paper,Q1,Q2\n009,{code},3,A\n007,,?,A\n", "answers.csv")
+    run("grade", exam, answers, "--marks-only", status=3)
+    with (exam / "results" / "review.csv").open(encoding="utf-8-sig") as file:
+        answer, roll = csv.DictReader(file)
+    assert roll["readings"].startswith("CS/9 (Gamma Tempo)?")
+    assert answer["name"] == "Alpha Pawn"
