@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from qgen.marking.keys import LETTERS
 from qgen.marking.numbers import read_number
-from qgen.marking.readings import State
+from qgen.marking.readings import Answer, State
 from qgen.marking.spelling import tidy
 
 _SPACED_SEPARATOR = re.compile(" ?([,;]) ?")
@@ -57,11 +57,12 @@ def _split(text: str, separator: str, unused: _Spellings) -> Iterator[frozenset[
 
 def _equal_numbers(raw: str, lettered: dict[str, str], decimal_comma: bool) -> list[frozenset[str]]:
     """A spreadsheet rewrites the option 2.50 as 2.5, or as 2,5."""
-    typed = read_number(raw, decimal_comma=decimal_comma)
-    if typed.state is not State.VALUE or typed.note:
+    if not (typed := _bare_number(raw, decimal_comma)):
         return []
-    return [
-        frozenset(letter)
-        for letter, option in lettered.items()
-        if read_number(option).readings == typed.readings
-    ]
+    return [frozenset(letter) for letter in lettered if _bare_number(lettered[letter]) == typed]
+
+
+def _bare_number(text: str, decimal_comma: bool = False) -> tuple[Answer, ...]:
+    """Nothing for `move 2` or `one ply`: a typed 2 or 1 could as well be an option's place."""
+    reading = read_number(text, decimal_comma=decimal_comma)
+    return reading.readings if reading.state is State.VALUE and not reading.note else ()

@@ -128,3 +128,12 @@ def test_the_checker_imports_no_solver():
     source = ast.walk(ast.parse(inspect.getsource(checker)))
     imported = {node.module for node in source if isinstance(node, ast.ImportFrom)}
     assert {name for name in imported if "search" in name} == {"qgen.search.rules"}
+
+
+def test_a_chance_root_has_no_move_and_no_window():
+    trace = alpha_beta(parse_tree("chance[10,2]"), Rules(), steps=True)
+    assert (trace.value, trace.move) == (6, 0)
+    assert [step for step in trace.steps if isinstance(step, Update)] == [
+        Update((), 0, 10, 5, -inf, inf),
+        Update((), 1, 2, 6, -inf, inf),
+    ]
