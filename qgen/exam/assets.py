@@ -39,7 +39,7 @@ class Assets:
         return name
 
     def _take_templates(self, folder: Path) -> str:
-        if not folder.is_dir():
+        if not os.path.isdir(folder):  # noqa: PTH112 (never raises)
             raise InputError(f'{folder} is not a folder. "qgen templates paper" makes one.')
         digest, found = sha256(), {}
         for given, file in template_files(folder).items():

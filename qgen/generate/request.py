@@ -42,7 +42,9 @@ def parse_span(given: int | str) -> Span:
     text = str(given).strip().strip("\"'").replace("−", "-").replace("–", "-")
     match = _SPAN.fullmatch(text)
     if not match:
-        raise InputError(f'"{text[:40]}" is not a whole number or a range such as 2..4.')
+        raise InputError(
+            f'"{text[:40]}" is not a number of up to nine digits, or a range such as 2..4.'
+        )
     span = Span(int(match[1]), int(match[2] or match[1]))
     if span.size < 1:
         raise InputError(f'"{text}" runs backwards. Write {span.high}..{span.low}.')

@@ -9,8 +9,7 @@ from qgen.exam import identity
 from qgen.exam.identity import loose
 from qgen.exam.model import Student
 from qgen.grading.attempts import chosen_attempt
-from qgen.grading.papers import code_in
-from qgen.grading.papers import Papers
+from qgen.grading.papers import Papers, code_in
 from qgen.grading.review import ACCEPT, KEEP, SKIP, Review, keyword
 from qgen.grading.script import Script
 

@@ -22,8 +22,8 @@ from qgen.render.printer import Printer
 from qgen.settings import Table
 from qgen.workflows.build import questions_in
 from qgen.workflows.cautions import printing_cautions
+from qgen.workflows.files import PAPERS
 from qgen.workflows.practice_page import practice_page
-from qgen.workflows.press import PAPERS
 from qgen.workflows.staging import staged
 
 QUESTIONS, SOLUTIONS, PAGE = "practice.pdf", "solutions.pdf", "practice.html"
