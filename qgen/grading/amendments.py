@@ -105,7 +105,17 @@ class Amended:
             self.set_marks.setdefault(loose(amendment.roll), {})[named.slot] = parse_number(
                 amendment.value
             )
+        elif amendment.action == MARKS_TO_ALL:
+            self._outdate_set_marks(amendment, named.slot)
         self.by_slot.setdefault(named.slot, []).append((amendment, named))
+
+    def _outdate_set_marks(self, to_all: Amendment, slot: int) -> None:
+        """Otherwise a student who appealed earlier would get less than everyone else."""
+        for earlier, named in list(self.by_slot.get(slot, ())):
+            is_covered = not to_all.only_this_version or earlier.version == to_all.version
+            if earlier.action == SET_MARK and is_covered:
+                self.set_marks[loose(earlier.roll)].pop(slot, None)
+                self.by_slot[slot].remove((earlier, named))
 
     def applying(self, question: Question, roll: str = "") -> list[tuple[Amendment, Question]]:
         return [

@@ -15,12 +15,13 @@ from qgen.grading.papers import Papers, code_in
 from qgen.grading.review import ABSENT, ACCEPT, BLANK, Review, keyword
 from qgen.grading.script import Script
 from qgen.grading.students import Claim
-from qgen.marking import Form, State, answer_text
+from qgen.marking import MTA, Form, State, answer_text
 
 _UNITS, _IS_RIGHT, _NEEDS_A_LOOK = itemgetter(0), itemgetter(2), itemgetter(3)
 _AB = {"ab", "abs", "absent"}
 _SAYS_ABSENT = {"absent", "abs", "ab", "a", "yes", "y", "x", "1", "true"}
 _SAYS_PRESENT = {"", "present", "p", "no", "n", "0", "false"}
+_FIT = "fit"
 _MISFIT_GAIN, _MISFIT_SHARE, _MISFIT_LEAST = 0.4, 0.6, 3
 
 
@@ -69,7 +70,8 @@ class Grader:
             return Result(student, paper, script)
         cells = self.marker.cells(paper, script.answers, script.decimal_comma)
         is_open = False
-        if sum(map(_IS_RIGHT, cells)) <= (1 - _MISFIT_GAIN) * len(cells) and (
+        is_low = sum(map(_IS_RIGHT, cells)) <= (1 - _MISFIT_GAIN) * len(cells)
+        if (is_low or _FIT in self.review.decisions.subjects(student.roll)) and (
             other := self._suspect(student.roll, script, paper, cells)
         ):
             if not isinstance(other, Paper):
@@ -140,8 +142,8 @@ class Grader:
         """A low score is listed if the script is empty, or fits another key far better."""
         count, right = len(cells), sum(map(_IS_RIGHT, cells))
         problem, likely = "", [paper]
-        if not right and all(cell.reading.state is State.BLANK for cell in cells):
-            problem = "every answer is blank, so the total is 0"
+        if all(cell.reading.state is State.BLANK for cell in cells):
+            problem = "every answer is blank" + ", so the total is 0" * (not right)
         else:
             needed = max(right + max(_MISFIT_LEAST, _MISFIT_GAIN * count), _MISFIT_SHARE * count)
             for other in self.others(paper.code):
@@ -149,9 +151,11 @@ class Grader:
                 if sum(map(_IS_RIGHT, there)) >= needed:
                     problem = f"graded as written, but it fits the key of {other.code} far better"
                     likely.append(other)
-        if not problem:
+        # An amendment can lift the score out of suspicion, and the decision must outlast that.
+        if not problem and not self.review.decisions.about(roll, _FIT, script.digest):
             return None
-        outcome = self._ask_paper(roll, script, "fit", problem, likely, holds=False)
+        problem = problem or "it once fitted another key far better"
+        outcome = self._ask_paper(roll, script, _FIT, problem, likely, holds=False)
         return outcome or (Status.HELD if self.review.last_is_open else None)
 
     def _ask_paper(
@@ -197,6 +201,8 @@ class Grader:
 
         def understand(decision: str) -> Cell | None:
             word = decision.lower()
+            if marks.key is MTA:
+                return cell
             if word == "wrong" and question.form != Form.WRITTEN:
                 lost = question.scheme.marks * question.scheme.penalty
                 return self.marker.cell(-lost, question, cell.reading)

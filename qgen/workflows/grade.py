@@ -11,7 +11,7 @@ from qgen.exam.identity import loose
 from qgen.exam.record import exam_folder, load_exam
 from qgen.exam.roster import read_roster
 from qgen.grading import result_tables as tables
-from qgen.grading.amendments import Amended, load_amendments
+from qgen.grading.amendments import AMENDMENTS, Amended, load_amendments
 from qgen.grading.doubts import REVIEW, Decisions, Standing
 from qgen.grading.exported import refuse_quiz_responses
 from qgen.grading.grader import Status
@@ -82,7 +82,7 @@ def grade(
     book = mark_class(exam, intake, students, amended, decisions, attempt)
     decisions.save()
     changes, mistakes = _changes(book, results / MARKS), list[tuple[str, int]]()
-    notices += [*intake.notices, *decisions.lapsed, *_set_aside(book)]
+    notices += [*intake.notices, *decisions.lapsed, *_set_aside(book), *_idle_marks(book)]
     with staged(results, WITH_REPORTS, last=MARKS) as stage:
         stage.write(MARKS, csv_bytes(tables.marks_rows(book, scale)))
         stage.write(REVIEW, csv_bytes(tables.doubt_rows(book)))
@@ -107,6 +107,16 @@ def _set_aside(book: Markbook) -> list[str]:
     return sorted(
         f"{one.place} (roll {one.roll}) was not used: {why}." for one, why in book.set_aside
     )
+
+
+def _idle_marks(book: Markbook) -> list[str]:
+    set_for = {roll for roll, marks in book.marker.amended.set_marks.items() if marks}
+    if set_for:
+        set_for -= {loose(result.student.roll) for result in book.results if result.script}
+    return [
+        f"A mark is set for roll {roll}, who has no script here. Check it in {AMENDMENTS}."
+        for roll in sorted(set_for)
+    ]
 
 
 def _changes(book: Markbook, marks: Path) -> list[str]:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.grading.exams import HEADER, grade, small_exam, totals
+from tests.grading.exams import HEADER, decide, grade, small_exam, totals
 from tests.helpers import build, record, refusal, run, write_spec
 
 CLASS = HEADER + "1,3,2,B,AC,4\n2,4,2,C,A,1\n3,,?,,,0\n"
@@ -102,3 +102,53 @@ def test_show_answers_an_appeal_without_the_answer_file(exam, tmp_path):
     assert " ".join(lines[5]) == "Q3 3 custom C C B -0.67 / 2"
     assert " ".join(lines[-1]) == "Total: 1.33 of 10"
     assert "Total: held" in run("show", exam, 3).stdout
+
+
+def amend(exam, words):
+    run("amend", exam, *words.split(), "--reason", "x")
+
+
+def test_marks_to_all_reach_an_answer_that_was_decided_wrong(exam):
+    decide(exam, {("3", "Q2"): "wrong"})
+    grade(exam, CLASS, "--marks-only")
+    assert totals(exam)["3"] == "0"
+    amend(exam, "-q 2 --marks-to-all")
+    grade(exam, CLASS, "--marks-only")
+    assert totals(exam)["3"] == "1"
+
+
+@pytest.mark.parametrize(("step", "total"), [(1, "4"), (-1, "3")])
+def test_of_marks_to_all_and_one_students_mark_the_later_prevails(exam, step, total):
+    for words in ["-q 3 --roll 2 --set-mark 1", "-q 3 --marks-to-all"][::step]:
+        amend(exam, words)
+    grade(exam, CLASS, "--marks-only", status=3)
+    assert totals(exam)["2"] == total
+
+
+def test_a_blank_script_decided_absent_stays_so_when_everyone_gets_marks(exam):
+    blank = HEADER + "1,,,,,\n"
+    grade(exam, blank, "--marks-only", status=3)
+    decide(exam, {("1", "fit"): "absent"})
+    for number in range(1, 6):
+        amend(exam, f"-q {number} --marks-to-all")
+        grade(exam, blank, "--marks-only")
+        assert totals(exam) == {"1": "absent"}
+
+
+def test_a_script_moved_to_another_set_stays_there_whatever_is_amended(tmp_path):
+    spec = '[[question]]\nkind = "root-value"\ncount = 6'
+    exam = build(tmp_path, spec, "--sets", 2, "--no-solutions")
+    keys = [question["key"].split()[0] for question in record(exam)["papers"][1]["questions"]]
+    rows = f"roll,paper,Q1,Q2,Q3,Q4,Q5,Q6\n1,A,{','.join(keys)}\n"
+    grade(exam, rows, "--marks-only")
+    decide(exam, {("1", "fit"): "B"})
+    for number in range(1, 6):
+        amend(exam, f"-q {number} --marks-to-all")
+        grade(exam, rows, "--marks-only")
+        assert totals(exam) == {"1": "6"}
+
+
+def test_a_mark_set_for_a_roll_with_no_script_is_told(exam):
+    amend(exam, "-q 1 --paper A --roll 77 --set-mark 1")
+    said = grade(exam, CLASS, "--marks-only", status=3).stderr
+    assert "A mark is set for roll 77, who has no script" in said
