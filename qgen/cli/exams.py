@@ -96,21 +96,27 @@ def build(spec: Path, folder: Path, **options: Any) -> None:
 @click.argument("folder", metavar="DIR", type=Path)
 @click.argument("roll")
 @click.argument("name", nargs=-1)
+@click.option(
+    "--section", default="", metavar="NAME", help="Their class section, as in the roster."
+)
 @workers_option
-def add(folder: Path, roll: str, name: tuple[str, ...], workers: int) -> None:
+def add(folder: Path, roll: str, name: tuple[str, ...], section: str, workers: int) -> None:
     """Add a paper for a late student. Nobody else's changes.
 
     DIR is the exam's folder. The roll comes before the name.
 
     \b
-    Example:
+    Examples:
       qgen add midterm 27CS181 "Alpha Pawn"
+      qgen add midterm 27CS182 "Beta Rook" --section B
     """
     from qgen.exam.record import exam_folder
     from qgen.workflows.reissue import add_student
 
     with progress_bar("Papers") as progress:
-        file, notices = add_student(exam_folder(folder), roll, " ".join(name), workers, progress)
+        file, notices = add_student(
+            exam_folder(folder), roll, " ".join(name), section, workers, progress
+        )
     warn(notices)
     student = f"{roll} ({' '.join(name)})" if name else roll
     click.echo(f"Added {student}, and brought the key and the lists up to date.\nTo print: {file}")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from qgen.exact import Value
+from qgen.exam import identity
 from qgen.exam.spec import Slot
 from qgen.questions.question import Question
 from qgen.settings import Table
@@ -13,6 +14,15 @@ class Student(NamedTuple):
     roll: str
     name: str = ""
     details: Mapping[str, str] = {}  # the roster's other columns
+
+    def detail(self, pattern: str) -> str:
+        """The value under the first heading that matches."""
+        at = identity.column(list(self.details), pattern)
+        return "" if at is None else list(self.details.values())[at]
+
+    @property
+    def section(self) -> str:
+        return self.detail(identity.SECTION)
 
 
 class Seat(NamedTuple):

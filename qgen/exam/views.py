@@ -1,7 +1,7 @@
 """What the page templates receive. docs/templates.md promises these names for good."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, count, groupby
 from math import ceil
 from types import SimpleNamespace
 
@@ -41,6 +41,29 @@ def seat_facts(exam: Exam, paper: Paper) -> dict[str, object]:
     roll, name, _ = paper.seat.student or ("", "", {})
     is_set = not (exam.from_roster or roll)
     return {"code": paper.code, "is_set": is_set, "roll": roll, "name": name}
+
+
+def hand_out_rows(exam: Exam, pages: Sequence[int]) -> list[SimpleNamespace]:
+    """A roster that lists section after section is taken to seat them in separate rooms."""
+    seats = [paper.seat for paper in exam.papers]
+    sections = [seat.student.section if seat.student else "" for seat in seats]
+    listed = (one for one, seat in zip(sections, seats, strict=True) if one and not seat.late)
+    rooms = [section for section, _ in groupby(listed)]
+    if len(rooms) < 2 or len(set(rooms)) < len(rooms):
+        rooms = []
+    rows = [
+        SimpleNamespace(
+            **seat_facts(exam, paper),
+            number=number,
+            section=section if section in rooms else "",
+            first_page=end - length + 1,
+            last_page=end,
+        )
+        for number, paper, section, length, end in zip(
+            count(1), exam.papers, sections, pages, accumulate(pages), strict=False
+        )
+    ]
+    return sorted(rows, key=lambda row: [*rooms, ""].index(row.section))
 
 
 def paper_view(exam: Exam, paper: Paper) -> SimpleNamespace:

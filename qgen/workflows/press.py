@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from itertools import accumulate
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NamedTuple
 
 from qgen.exam.composer import Composer
 from qgen.exam.model import Exam, Paper, Seat
 from qgen.exam.record import RECORD, record_parts
-from qgen.exam.views import seat_facts
+from qgen.exam.views import hand_out_rows
 from qgen.render.merge import merge_pdfs
 from qgen.render.pdf import Chapter
 from qgen.render.printer import Printer
@@ -136,11 +134,7 @@ def _write_for_teacher(exam: Exam, printer: Printer, pages: list[int], stage: St
     count = len(exam.papers)
     sample = exam.papers if count <= _MOST_MODERATED else exam.papers[:: count // _SAMPLE + 1]
     stage.write(MODERATION, printer.document("moderator", printer.keyed(sample), count))
-    rows = [
-        SimpleNamespace(**seat_facts(exam, paper), first_page=end - length + 1, last_page=end)
-        for paper, length, end in zip(exam.papers, pages, accumulate(pages), strict=True)
-    ]
-    stage.write(HAND_OUT, printer.document("handout", rows))
+    stage.write(HAND_OUT, printer.document("handout", hand_out_rows(exam, pages)))
     stage.write("teacher/key.csv", key_csv(exam))
     if not has_entries(stage.folder / ENTRY_SHEET):
         stage.write(ENTRY_SHEET, entry_workbook(exam))

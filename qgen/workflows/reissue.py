@@ -4,10 +4,10 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from qgen.errors import InputError
+from qgen.errors import InputError, suggest
 from qgen.exam import assets
 from qgen.exam.codes import paper_code
-from qgen.exam.identity import loose, tidy
+from qgen.exam.identity import SECTION, column, heading, loose, tidy
 from qgen.exam.model import Exam, Paper, Seat, Student
 from qgen.exam.record import RECORD, check_drawable, load_exam
 from qgen.exam.seats import next_draw
@@ -28,10 +28,16 @@ REPRINT = "print/reprint.pdf"
 
 @exclusive
 def add_student(
-    folder: Path, roll: str, name: str, workers: int = 1, progress: Progress | None = None
+    folder: Path,
+    roll: str,
+    name: str,
+    section: str = "",
+    workers: int = 1,
+    progress: Progress | None = None,
 ) -> tuple[Path, list[str]]:
     """The new paper's file, and notices."""
-    exam, student = load_exam(folder), Student(tidy(roll), tidy(name))
+    exam = load_exam(folder)
+    student = Student(tidy(roll), tidy(name), _in_section(exam, tidy(section)))
     if not loose(student.roll):
         raise InputError('Give the student\'s roll, like: qgen add midterm 27CS181 "Alpha Pawn"')
     if known := Papers(exam).by_roll.get(loose(student.roll)):
@@ -50,7 +56,26 @@ def add_student(
     draw = next_draw([paper.seat for paper in exam.papers])
     seat = Seat(draw, paper_code(exam.id, draw), student, late=True)
     notices = _print_again(exam, [*exam.papers, seat], folder, {}, workers, progress)
+    if not section and any(one.section for one in exam.students):
+        notices.append(
+            f"{student.roll} is in no section. To place them, list them in a roster that you give "
+            'to "qgen grade" with --roster.'
+        )
     return folder / late_file(student.roll), notices
+
+
+def _in_section(exam: Exam, section: str) -> dict[str, str]:
+    """The detail that says so, under the roster's own heading and in its own spelling."""
+    if not section:
+        return {}
+    known = {heading(one.section): one for one in reversed(exam.students) if one.section}
+    if not known:
+        return {"section": section}
+    if (classmate := known.get(heading(section))) is None:
+        names = sorted(one.section for one in known.values())
+        raise InputError(f'The roster has no section "{section}". {suggest(section, names)}')
+    titles = list(classmate.details)
+    return {titles[column(titles, SECTION) or 0]: classmate.section}
 
 
 def _has_digit(text: str) -> bool:

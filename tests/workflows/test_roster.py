@@ -235,3 +235,28 @@ def test_the_owner_of_the_paper_is_suggested_for_a_mistyped_roll(exam, tmp_path)
         answer, roll = csv.DictReader(file)
     assert roll["readings"].startswith("CS/9 (Gamma Tempo)?")
     assert answer["name"] == "Alpha Pawn"
+
+
+def in_sections(folder, sections):
+    rows = "".join(f"{roll},{section}\n" for roll, section in enumerate(sections, start=101))
+    (folder / "roster.csv").write_text("roll,Batch\n" + rows, encoding="utf-8")
+    return build(folder, SPEC, "--roster", folder / "roster.csv", "--spares", 1, "--no-solutions")
+
+
+def test_each_section_has_a_hand_out_list_and_a_late_student_joins_theirs(tmp_path):
+    exam = in_sections(tmp_path, "BBAA")
+    assert "Allowed: A, B." in refusal("add", exam, "105", "--section", "Z")
+    run("add", exam, "105", "--section", "b")
+    assert record(exam)["papers"][-1]["details"] == {"Batch": "B"}
+    assert "106 is in no section" in run("add", exam, "106").stderr
+    pages = pdf_pages(exam / "teacher" / "hand-out.pdf")
+    assert [re.findall(r"section \w|\d 10\d\b|Spare", page) for page in pages] == [
+        ["section B", "1 101", "2 102", "6 105"],
+        ["section A", "3 103", "4 104"],
+        ["Spare", "7 106"],
+    ]
+
+
+def test_sections_that_alternate_share_one_hand_out_list(tmp_path):
+    (page,) = pdf_pages(in_sections(tmp_path, "ABAB") / "teacher" / "hand-out.pdf")
+    assert re.findall(r"section|\b10\d\b", page) == ["101", "102", "103", "104"]
