@@ -31,6 +31,8 @@ def export(
     exported: Exported = import_module(f"qgen.export.{name}").export(printer, options)
     suffix, is_one_file = FORMATS[name]
     names_a_file = not out.is_dir() and (is_one_file or (suffix and out.suffix.lower() == suffix))
+    if names_a_file and not out.suffix:  # an importer's file chooser would not offer it
+        out = out.with_suffix(suffix)
     home, written = out.parent if names_a_file else out, []
     with staged(home) as stage:
         for file, data in exported.files:

@@ -102,3 +102,9 @@ def test_an_edited_export_is_not_replaced_and_no_key_goes_under_print(exam):
     assert "--force" in refusal(*command, exam / "mine.tex")
     assert (exam / "mine.tex").read_text() == "edited"
     assert "for students" in refusal(*command, exam / "print" / "tex")
+
+
+def test_a_file_named_without_a_suffix_gets_its_formats(tmp_path):
+    exam = small_exam(tmp_path)
+    assert "quiz.zip" in run("export", exam, "--to", "canvas", "-o", tmp_path / "quiz").stdout
+    assert (tmp_path / "quiz.zip").read_bytes().startswith(b"PK")
