@@ -1,6 +1,6 @@
 """A very large class, in four sets of twenty questions."""
 
-from tests.benchmarks.harness import Row
+from tests.benchmarks.harness import Row, linear
 
 KINDS = ("root-value", "best-move", "pruned-count", "pruned-leaves", "concepts")
 SPEC = "".join(f'[[question]]\nkind = "{kind}"\ncount = 4\n' for kind in KINDS)
@@ -41,11 +41,4 @@ def run(bench):
     yield Row("The csv module copies 100,000 rows of 20 answers", bench.python("-c", COPY))
     is_met = usual.seconds <= 5 and (usual.megabytes or 0) <= 400
     yield Row("`grade --marks-only` on those", usual, "5 s; 400 MB", is_met)
-    large = grade(bench, 1_000_000)
-    growth = max(large.seconds / usual.seconds, (large.megabytes or 0) / (usual.megabytes or 1))
-    yield Row(
-        f"1,000,000 rows: at most {growth:.1f} times that",
-        large,
-        "linear (under 15 times)",
-        growth < 15,
-    )
+    yield linear("1,000,000 rows", usual, grade(bench, 1_000_000))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 HEADER = (
     "| Benchmark | Wall time | CPU time | Peak memory | Target | Met |\n|---|--:|--:|--:|---|---|"
 )
+_LINEAR = 15  # for ten times the work; quadratic growth would give 100
 _CHECKOUT = Path(__file__).parents[2]
 
 
@@ -40,6 +41,13 @@ class Row(NamedTuple):
         return f"| {' | '.join(cells)} |"
 
 
+def linear(name, usual, tenfold, remark=""):
+    """The row for ten times the work, by whichever of wall time, CPU time and memory grew most."""
+    times = max(large / small for small, large in zip(usual, tenfold, strict=True) if small)
+    name = f"{name}: at most {times:.1f} times {remark or 'that'}"
+    return Row(name, tenfold, f"linear (under {_LINEAR} times)", times < _LINEAR)
+
+
 def _duration(seconds):
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
@@ -48,7 +56,8 @@ class Bench:
     """Runs commands in `folder`, which is scratch space. The last output is in `output`."""
 
     def __init__(self, folder: Path):
-        self.folder, self.output = folder, folder / "output.txt"
+        self.folder = folder
+        self.output, self.errors = folder / "output.txt", folder / "errors.txt"
         # An installed program has its bytecode cached and its output buffered.
         unwanted = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
         self.environment = {key: text for key, text in os.environ.items() if key not in unwanted}
@@ -64,8 +73,7 @@ class Bench:
         return min(self._once(command, statuses) for _ in range(repeats))
 
     def _once(self, command, statuses):
-        errors = self.folder / "errors.txt"
-        with self.output.open("wb") as out, errors.open("wb") as err:
+        with self.output.open("wb") as out, self.errors.open("wb") as err:
             start, cpu, memory = time.perf_counter(), None, None
             process = subprocess.Popen(
                 command, stdout=out, stderr=err, cwd=self.folder, env=self.environment
@@ -78,6 +86,6 @@ class Bench:
             process.wait()
             seconds = time.perf_counter() - start
         if process.returncode not in statuses:
-            said = errors.read_text(encoding="utf-8", errors="replace")
+            said = self.errors.read_text(encoding="utf-8", errors="replace")
             raise RuntimeError(f"{' '.join(command)} ended with {process.returncode}:\n{said}")
         return Usage(seconds, cpu, memory)

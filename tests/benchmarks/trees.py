@@ -1,9 +1,8 @@
 """Generating to an exact count, starting up, and solving a very large tree."""
 
-from tests.benchmarks.harness import Row
+from tests.benchmarks.harness import Row, linear
 
 _COUNTS = range(0, 65, 8)  # 81 leaves allow 0 to 64
-_LINEAR = 15  # ten times the leaves may cost this many times as much
 
 
 def run(bench):
@@ -41,11 +40,5 @@ def _large_trees(bench):
             tree = bench.output.replace(bench.folder / "tree.txt")
             usages.append(bench.qgen("solve", tree, "--json", *rules))
         small, large = usages
-        growth = max(big / little for little, big in zip(small, large, strict=True) if little)
         yield Row(f"Solve 100,000 leaves, {name}", small)
-        yield Row(
-            f"Solve 1,000,000 leaves, {name}: at most {growth:.1f} times that",
-            large,
-            f"linear (under {_LINEAR} times)",
-            growth < _LINEAR,
-        )
+        yield linear(f"Solve 1,000,000 leaves, {name}", small, large)
