@@ -9,6 +9,7 @@ from random import Random
 from qgen.errors import InputError
 from qgen.exam.model import Exam, Paper, Seat
 from qgen.exam.spec import Unit, units_of
+from qgen.marking import Form
 from qgen.questions.series import Series, Version
 from qgen.questions.words import worded
 from qgen.wording.templates import Wording
@@ -39,11 +40,13 @@ class Composer:
             used |= version.uses
             questions = zip(worded(version, self.wording), unit.slots, strict=True)
             placed = [one._replace(slot=slot.number, scheme=slot.scheme) for one, slot in questions]
-            parts.append((unit.slots[0].section, placed))
+            # A written question stays put, so that its marks can be entered in one column.
+            is_fixed = any(slot.form == Form.WRITTEN for slot in unit.slots)
+            parts.append(((unit.slots[0].section, unit.name * is_fixed), placed))
         if self.exam.spec["shuffle_questions"]:
             rng = Random(f"{self.exam.seed}/order/{seat.draw}")
-            sections = [list(run) for _, run in groupby(parts, key=lambda part: part[0])]
-            parts = [part for section in sections for part in rng.sample(section, len(section))]
+            runs = [list(run) for _, run in groupby(parts, key=lambda part: part[0])]
+            parts = [part for run in runs for part in rng.sample(run, len(run))]
         return Paper(seat, tuple(question for _, questions in parts for question in questions))
 
     def _version(

@@ -2,7 +2,6 @@
 
 import json
 
-from qgen.errors import InputError
 from qgen.exam.model import Exam
 from qgen.export import Exported, Options
 from qgen.marking import LETTERS, Form
@@ -27,7 +26,7 @@ def export(printer: Printer, options: Options) -> Exported:
     columns = zip(*(paper.questions for paper in exam.papers), strict=True)
     for number, versions in enumerate(columns, start=1):
         forms = sorted({one.form for one in versions})
-        if forms != [Form.WRITTEN]:
+        if Form.WRITTEN not in forms:
             fields.append({"title": f"Q{number}", "help": say("hint", forms), **_field(versions)})
     form = {"title": exam.spec["title"], "description": say("description"), "fields": fields}
     script = (shipped_folder() / "web" / "form.gs").read_text(encoding="utf-8")
@@ -48,11 +47,6 @@ def _field(versions: tuple[Question, ...]) -> dict[str, object]:
     """Where questions are shuffled, one field must take what any paper has in that place."""
     forms = {one.form for one in versions}
     letters = LETTERS[: max(len(one.options) for one in versions)]
-    if Form.WRITTEN in forms:
-        raise InputError(
-            "A written question is shuffled among the others, so students could type its mark. "
-            "Put the written questions in a section of their own, and build again."
-        )
     if Form.NAT not in forms:
         return {"some" if Form.MSQ in forms else "one": list(letters)}
     ticks = f"|[{letters}{letters.lower()}]([ ,;]*[{letters}{letters.lower()}])*" * bool(letters)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.grading.exams import grade, small_exam, totals
-from tests.helpers import build, refusal, run
+from tests.helpers import build, record, refusal, run
 
 # Each method records its argument on the item, as the Forms service would.
 MOCK = """(script) => {
@@ -70,9 +70,15 @@ def test_a_shuffled_field_takes_what_any_paper_asks_there(tmp_path, visit):
     assert [accepts(first, text) for text in ("-3", "a, C", "E")] == [True, True, False]
 
 
-def test_students_can_never_type_their_own_written_mark(tmp_path):
-    exam = small_exam(tmp_path, "--sets", 4, top="shuffle_questions = true")
-    assert "section of their own" in refusal("export", exam, "--to", "forms", "-o", exam / "f.gs")
+def test_students_can_never_type_their_own_written_mark(tmp_path, visit):
+    written = '[[question]]\nkind = "trace"\n'
+    others = '[[question]]\nkind = "concepts"\n[[question]]\nkind = "best-move"\n'
+    spec = f"shuffle_questions = true\n{ONE}{others}{written}{others}"
+    exam = build(tmp_path, spec, "--sets", 6, "--no-solutions")
+    orders = {tuple(one["slot"] for one in paper["questions"]) for paper in record(exam)["papers"]}
+    assert len(orders) > 1
+    assert {order[3] for order in orders} == {4}
+    assert [one["setTitle"] for one in fields(exam, visit)[2:]] == ["Q1", "Q2", "Q3", "Q5", "Q6"]
 
 
 @pytest.fixture
