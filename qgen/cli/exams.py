@@ -21,15 +21,7 @@ encoding_option = click.option(
 
 
 def announce_build(built: "Built") -> None:
-    from qgen.workflows.files import (
-        ENTRY_SHEET,
-        HAND_OUT,
-        KEY,
-        MODERATION,
-        PAPERS,
-        SHEETS,
-        SOLUTIONS,
-    )
+    from qgen.workflows import files
 
     warn(built.notices)
     click.echo(
@@ -37,13 +29,14 @@ def announce_build(built: "Built") -> None:
         f"({working_time(built.minutes)})."
     )
     for purpose, name in (
-        ("To moderate", MODERATION),
-        ("To print", PAPERS),
-        ("Answer sheets", SHEETS),
-        ("Who gets which", HAND_OUT),
-        ("The key", KEY),
-        ("Worked solutions", SOLUTIONS),
-        ("To enter answers", ENTRY_SHEET),
+        ("To moderate", files.MODERATION),
+        ("To print", files.PAPERS),
+        ("Answer sheets", files.SHEETS),
+        ("Who gets which", files.HAND_OUT),
+        ("The key", files.KEY),
+        ("Worked solutions", files.SOLUTIONS),
+        ("Written answers", files.GUIDE),
+        ("To enter answers", files.ENTRY_SHEET),
     ):
         if (built.folder / name).exists():
             click.echo(f"  {purpose + ':':<18}{built.folder / name}")

@@ -1,6 +1,6 @@
 """An exam's printed documents: views in, through the templates, to pages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -20,6 +20,7 @@ from qgen.exam.sheet import (
 from qgen.exam.views import exam_view, paper_view, seat_facts, with_keys
 from qgen.figures.shapes import Drawing, Placed, Shape
 from qgen.fonts import typefaces
+from qgen.marking import Form
 from qgen.questions.words import explained
 from qgen.render.blocks import Typesetter, stack
 from qgen.render.pages import DoesNotFitError, PageStyle, paginate
@@ -114,11 +115,20 @@ class Printer:
         return [with_keys(paper_view(self.exam, paper), paper) for paper in papers]
 
     @solving_again()
-    def solved(self, paper: Paper) -> SimpleNamespace:
+    def solved(self, paper: Paper, forms: Container[Form] = tuple(Form)) -> SimpleNamespace:
+        """The paper's questions of these types, with their working."""
         (view,) = self.keyed([paper])
-        for question_view, question in zip(view.questions, paper.questions, strict=True):
-            vars(question_view).update(explained(question, self.wording)._asdict())
+        pairs = zip(view.questions, paper.questions, strict=True)
+        view.questions = []
+        for question_view, question in pairs:
+            if question.form in forms:
+                vars(question_view).update(explained(question, self.wording)._asdict())
+                view.questions.append(question_view)
         return view
+
+    def marking_guide(self, paper: Paper) -> Chapter:
+        view = self.solved(paper, [Form.WRITTEN])
+        return Chapter(_bookmark(view), self.pages("guide", view))
 
     def solutions(self, paper: Paper) -> Chapter:
         view = self.solved(paper)

@@ -7,7 +7,7 @@ FileName = str | PathLike[str]
 PAPERS, SHEETS = "print/papers.pdf", "print/answer-sheets.pdf"
 KEY, SOLUTIONS = "teacher/key.pdf", "teacher/solutions.pdf"
 MODERATION, HAND_OUT = "teacher/moderator.pdf", "teacher/hand-out.pdf"
-ENTRY_SHEET = "teacher/answer-entry.xlsx"
+ENTRY_SHEET, GUIDE = "teacher/answer-entry.xlsx", "teacher/marking-guide.pdf"
 
 RESULTS, MARKS = "results", "marks.csv"
 WORKBOOK, STATEMENT = "marks.xlsx", "marks-statement.pdf"

@@ -10,15 +10,25 @@ from qgen.exam.composer import Composer
 from qgen.exam.model import Exam, Paper, Seat
 from qgen.exam.record import RECORD, record_parts
 from qgen.exam.views import hand_out_rows
+from qgen.marking import Form
 from qgen.render.merge import merge_pdfs
 from qgen.render.pdf import Chapter
 from qgen.render.printer import Printer
 from qgen.workers import Progress, pool
-from qgen.workflows.files import ENTRY_SHEET, HAND_OUT, KEY, MODERATION, PAPERS, SHEETS, SOLUTIONS
+from qgen.workflows.files import (
+    ENTRY_SHEET,
+    GUIDE,
+    HAND_OUT,
+    KEY,
+    MODERATION,
+    PAPERS,
+    SHEETS,
+    SOLUTIONS,
+)
 from qgen.workflows.key_tables import entry_workbook, has_entries, key_csv
 from qgen.workflows.staging import Stage
 
-STALE = ("print/students/*.pdf", "print/late-*.pdf", "print/reprint.pdf", SOLUTIONS)
+STALE = ("print/students/*.pdf", "print/late-*.pdf", "print/reprint.pdf", SOLUTIONS, GUIDE)
 _CHUNK = 40  # papers; fixed, so that the bytes do not depend on the number of workers
 _MOST_MODERATED, _SAMPLE = 8, 3  # papers
 
@@ -94,6 +104,8 @@ def _print_chunk(chunk: _Chunk) -> _Printed:
     write(KEY, [Chapter(chapters[0].title, keys)])
     if exam.solutions:
         write(SOLUTIONS, map(printer.solutions, done.papers))
+    if any(slot.form == Form.WRITTEN for slot in exam.slots):
+        write(GUIDE, map(printer.marking_guide, done.papers))
     return done
 
 

@@ -109,3 +109,15 @@ def test_questions_of_one_type_that_are_marked_differently_are_told_apart(tmp_pa
     rule = "multiple choice. Exactly one option is right."
     assert f"MCQ (question 1): {rule} A wrong answer loses 1/3" in printed
     assert f"MCQ (question 2): {rule} No negative marks" in printed
+
+
+def test_the_marking_guide_holds_the_written_questions_alone(tmp_path):
+    value = '[[question]]\nkind = "root-value"\n'
+    trace = '[[question]]\nkind = "trace"\ntree = "[[3,5],[2,9]]"\n'
+    exam = build(tmp_path, value + trace, "--sets", 2, "--no-solutions")
+    pages = pdf_pages(exam / "teacher" / "marking-guide.pdf")
+    assert [re.findall(r"guide: Set \w|Question \d", page) for page in pages] == [
+        [f"guide: Set {code}", "Question 2"] for code in "AB"
+    ]
+    assert "root’s value, 3" in pages[0]
+    assert not (build(tmp_path, value, "--force") / "teacher" / "marking-guide.pdf").exists()
