@@ -157,6 +157,7 @@ def templates(names: tuple[str, ...], out: Path) -> None:
 @click.option("--tree", help="Ask about this tree, from your own book.")
 @conventions
 @click.option("--spec", type=Path, metavar="FILE", help="Take the questions from a spec.")
+@click.option("--title", help="The heading of the set.")
 @click.option("--seed", help="The same seed gives the same set.")
 @click.option(
     "--avoid",
@@ -169,6 +170,7 @@ def templates(names: tuple[str, ...], out: Path) -> None:
 def practice(
     out: Path | None,
     spec: Path | None,
+    title: str | None,
     seed: str | None,
     avoid: tuple[Path, ...],
     force: bool,
@@ -192,7 +194,7 @@ def practice(
     wishes = Wishes(rules=Rules(order, cutoff), **wanted)
     if spec and wishes != Wishes():
         raise click.UsageError("A spec chooses the questions itself. Leave out the other choices.")
-    made = practise(wishes, out, spec=spec, seed=seed, avoid=avoid, force=force)
+    made = practise(wishes, out, spec=spec, title=title, seed=seed, avoid=avoid, force=force)
     warn(made.notices)
     click.echo(
         f"Made {counted(made.questions, 'question')} ({working_time(made.minutes)}). "

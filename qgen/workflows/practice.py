@@ -19,7 +19,7 @@ from qgen.exam.views import estimated_minutes
 from qgen.questions.words import worded
 from qgen.render.pdf import Chapter
 from qgen.render.printer import Printer
-from qgen.settings import Table
+from qgen.settings import Table, text
 from qgen.workflows.build import questions_in
 from qgen.workflows.cautions import printing_cautions
 from qgen.workflows.files import PAPERS
@@ -44,6 +44,7 @@ def practise(
     out: Path | None = None,
     *,
     spec: Path | None = None,
+    title: str | None = None,
     seed: str | None = None,
     avoid: Iterable[Path] = (),
     force: bool = False,
@@ -62,6 +63,8 @@ def practise(
             given, _ = resolve(
                 {"title": _TITLE, "question": plan(wishes, drawer)}, Path(), "The set"
             )
+        if title:
+            given["title"] = text(title)
         slots = tuple(slot for unit in units_of(given, None) for slot in unit.slots)
         exam = Exam("", seed, given, slots)
         printer = Printer(exam, store)

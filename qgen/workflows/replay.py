@@ -55,7 +55,7 @@ def replay(
         words = plain(wording.say("trees", "step" if pruning else "minimax_step", fact))
         frame: dict[str, Any] = {"event": fact.event, "node": places[step.path], "text": words}
         if isinstance(step, Enter | Update) and pruning and not node.chances:
-            frame["window"] = f"α {typeset(step.alpha)}\nβ {typeset(step.beta)}"
+            frame["window"] = f"α={typeset(step.alpha)}\nβ={typeset(step.beta)}"
         if isinstance(step, Update):
             frame["label"] = ("" if node.chances else "≥" if node.role is MAX else "≤") + typeset(
                 step.value

@@ -165,6 +165,7 @@ withStorage((storage) => {
 });
 document.body.classList.add("live");
 sections.forEach(setUpQuestion);
+document.querySelectorAll(".figure").forEach(watchWidth);
 showSummary();
 document.getElementById("save").addEventListener("submit", saveAnswers);
 document.getElementById("restart").addEventListener("click", restart);

@@ -4,6 +4,7 @@
 "use strict";
 
 const PIXELS_PER_POINT = 1.25;
+const LEAST_ZOOM = 0.78;
 
 function say(name, facts = {}) {
   const pattern = document.querySelector(`#words [data-word="${name}"]`).textContent;
@@ -27,11 +28,28 @@ function isBetween(number, low, high) {
   return atMost(fraction(low), number) && atMost(number, fraction(high));
 }
 
+/* A board that nearly fits is shrunk. Anything still too wide gets a line that says so. */
+function watchWidth(frame) {
+  const hint = Object.assign(document.createElement("p"), { className: "swipe soft", hidden: true });
+  hint.textContent = say("swipe");
+  frame.after(hint);
+  const fit = () => {
+    const board = frame.querySelector(".board");
+    if (board) {
+      const share = (frame.clientWidth - 4) / parseFloat(board.style.width);
+      board.style.zoom = share >= LEAST_ZOOM && share < 1 ? share : "";
+    }
+    hint.hidden = frame.scrollWidth <= frame.clientWidth + 4;
+  };
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(frame);
+}
+
 function makeBoard(tool, search) {
   const board = tool.querySelector(".board");
   board.append(tool.closest("section").querySelector("template").content.cloneNode(true));
   board.firstElementChild.setAttribute("aria-hidden", "true");
   board.style.width = `${search.size[0] * PIXELS_PER_POINT}px`;
+  watchWidth(board.parentElement);
   return {
     place(tag, className, [x, y]) {
       const element = board.appendChild(document.createElement(tag));

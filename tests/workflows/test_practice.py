@@ -199,7 +199,7 @@ def test_stepping_forwards_and_backwards_by_keyboard(textbook, visit):
         page.press(".next", "ArrowRight")
     assert "Step 14 of 26. Cutoff" in page.inner_text(".stepper .told")
     assert page.locator(".cross.on").count() == 2
-    assert page.locator(".label").nth(5).inner_text().split() == ["≤2", "α", "3", "β", "2"]
+    assert page.locator(".label").nth(5).inner_text().split() == ["≤2", "α=3", "β=2"]
     page.press(".back", "Enter")
     assert page.locator(".cross.on").count() == 0
 
@@ -227,3 +227,18 @@ def test_working_a_tree_by_hand_on_a_phone(textbook, visit, values, cuts, words)
         page.get_by_label(f"to leaf {number}").tap()
     page.tap(".check")
     assert words in page.inner_text(".by-hand .told")
+
+
+def test_a_small_tree_fits_a_phone_and_a_wide_one_says_that_it_scrolls(textbook, tmp_path, visit):
+    practice(tmp_path, "--kind", "pruned-count", "--level", "medium", "-n", 1, "--title", "March")
+    overflow = "frame => frame.scrollWidth - frame.clientWidth"
+    wide = visit(tmp_path / "practice.html", **PHONE)
+    wide.wait_for_selector(".question > .swipe")
+    assert wide.locator(".question > .figure").evaluate(overflow) > 50
+    assert wide.inner_text("h1") == "March"
+    small = visit(textbook, **PHONE)
+    small.click(".by-hand summary")
+    small.wait_for_function("() => document.querySelector('.by-hand .board').style.zoom")
+    for frame in (".question > .figure", ".by-hand .scroll"):
+        assert small.locator(frame).evaluate(overflow) <= 4
+    assert small.locator(".swipe:visible").count() == 0
