@@ -32,6 +32,10 @@ def _lines(problem: Problem, solution: Solution, depth: int | None) -> Iterator[
         yield from _intervals(tree, solution)
     elif tree.role is TURN:
         yield from _vectors(solution)
+        yield (
+            f"Round brackets hold the utilities of {len(solution['value'])} players. "
+            "For MAX against MIN, use square brackets only."
+        )
     else:
         yield from _numbers(tree, solution)
     if tree.role is not TURN:

@@ -35,7 +35,7 @@ def solved(tree: Node, rules: Rules, *, pruning: bool) -> Annotations:
     trace = (alpha_beta if pruning else minimax)(tree, rules, steps=True)
     found = findings(trace)
     windows = {
-        path: (f"α {typeset(finding.alpha)}", f"β {typeset(finding.beta)}")
+        path: (f"α={typeset(finding.alpha)}", f"β={typeset(finding.beta)}")
         for path, finding in found.items()
         if pruning and not tree.at(path).chances
     }

@@ -194,7 +194,7 @@ def figure_words(path):
 @pytest.mark.parametrize("name", ["tree.svg", "tree.pdf"])
 def test_a_figure_shows_the_working_only_when_solved(tmp_path, name):
     qgen("solve A=[B=[3,15],C=[2,19]] --figure", path := tmp_path / name)
-    assert set(figure_words(path)) >= {"A", "C", "19", "≤2", "α 3"}
+    assert set(figure_words(path)) >= {"A", "C", "19", "≤2", "α=3"}
     qgen("solve A=[B=[3,15],C=[2,19]] --unsolved --figure", path)
     assert set(figure_words(path)) == {*"ABC1234", "15", "19", "MAX", "MIN", "Leaf"}
 

@@ -84,14 +84,14 @@ def test_feedback_shows_amendments_and_written_marks(tmp_path):
             "root-value",
             TREES[1],
             "swapped-players",
-            "returned 5, its value should be 3; that way it is 5",
+            "S1 should stand at 3, but this mistake makes it 5",
         ),
-        ("pruned-count", TREES[1], "wrong-direction", "That way, the search enters S2"),
+        ("pruned-count", TREES[1], "wrong-direction", "With this mistake, it enters S2"),
         (
             "pruned-count",
             "[[3,5],[3,9]]",
             "other-tie-rule",
-            "skips leaf 4. That way, the search reads leaf 4",
+            "skips leaf 4. With this mistake, it reads leaf 4",
         ),
     ],
 )

@@ -176,7 +176,7 @@ def test_the_key_table_and_the_moderators_copy(exam):
     papers = record(exam)["papers"]
     assert table == [(p["code"], q["key"], str(q["marks"])) for p in papers for q in p["questions"]]
     copy = pdf_text(exam / "teacher" / "moderator.pdf")
-    assert all(words in copy for words in ("CO1 1.", "easy 3;", "Moderator"))
+    assert all(words in copy for words in ("CO1: 1", "Easy: 3 ·", "Moderator"))
     assert all(f"Key: {as_printed(key)} " in copy for _, key, _ in table)
 
 
