@@ -47,8 +47,7 @@ def practice_page(exam: Exam, printer: Printer, sheet: SimpleNamespace) -> bytes
             source = f"data:{guess_type(first.path.name)[0]};base64,{data}"
             return Markup('<p><img src="{}" alt="{}"></p>').format(source, words)
         picture = Markup(svg_text(drawing, words, printer.faces))
-        frame = Markup('<div class="figure scroll" tabindex="0" style="--natural:{}pt">{}</div>')
-        return frame.format(round(drawing.width), picture)
+        return Markup('<div class="figure scroll" tabindex="0">{}</div>').format(picture)
 
     views, data = [], []
     for view, question in zip(sheet.questions, exam.papers[0].questions, strict=True):

@@ -165,7 +165,9 @@ withStorage((storage) => {
 });
 document.body.classList.add("live");
 sections.forEach(setUpQuestion);
-document.querySelectorAll(".figure").forEach(watchWidth);
+for (const svg of document.querySelectorAll(".figure svg")) {
+  fitWidth(svg, svg.width.baseVal.value, LEAST_ZOOM.figure);
+}
 showSummary();
 document.getElementById("save").addEventListener("submit", saveAnswers);
 document.getElementById("restart").addEventListener("click", restart);

@@ -4,7 +4,7 @@
 "use strict";
 
 const PIXELS_PER_POINT = 1.25;
-const LEAST_ZOOM = 0.78;
+const LEAST_ZOOM = { figure: 0.6, board: 0.7 };
 
 function say(name, facts = {}) {
   const pattern = document.querySelector(`#words [data-word="${name}"]`).textContent;
@@ -28,17 +28,15 @@ function isBetween(number, low, high) {
   return atMost(fraction(low), number) && atMost(number, fraction(high));
 }
 
-/* A board that nearly fits is shrunk. Anything still too wide gets a line that says so. */
-function watchWidth(frame) {
+/* A tree that nearly fits is shrunk. Any other keeps its size, with a line to say that it scrolls. */
+function fitWidth(tree, width, leastZoom) {
+  const frame = tree.parentElement;
   const hint = Object.assign(document.createElement("p"), { className: "swipe soft", hidden: true });
   hint.textContent = say("swipe");
   frame.after(hint);
   const fit = () => {
-    const board = frame.querySelector(".board");
-    if (board) {
-      const share = (frame.clientWidth - 4) / parseFloat(board.style.width);
-      board.style.zoom = share >= LEAST_ZOOM && share < 1 ? share : "";
-    }
+    const share = (frame.clientWidth - 4) / width;
+    tree.style.zoom = share >= leastZoom && share < 1 ? share : "";
     hint.hidden = frame.scrollWidth <= frame.clientWidth + 4;
   };
   new ResizeObserver(() => requestAnimationFrame(fit)).observe(frame);
@@ -49,7 +47,7 @@ function makeBoard(tool, search) {
   board.append(tool.closest("section").querySelector("template").content.cloneNode(true));
   board.firstElementChild.setAttribute("aria-hidden", "true");
   board.style.width = `${search.size[0] * PIXELS_PER_POINT}px`;
-  watchWidth(board.parentElement);
+  fitWidth(board, search.size[0] * PIXELS_PER_POINT, LEAST_ZOOM.board);
   return {
     place(tag, className, [x, y]) {
       const element = board.appendChild(document.createElement(tag));
