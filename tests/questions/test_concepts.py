@@ -26,6 +26,23 @@ def test_each_topic_alone_gives_unrelated_options_with_the_banks_truth(topic):
         assert max(Counter(idea for one in chosen for idea in one.ideas).values()) == 1
 
 
+@pytest.mark.parametrize(
+    ("telling", "told"),
+    [
+        ("randomised-play-2", "hidden-and-zero-sum-1"),
+        ("table-purpose-2", "table-memory-1"),
+        ("table-savings-1", "table-memory-2"),
+        ("table-replacement-1", "table-purpose-1"),
+        ("direction-of-error-2", "depth-limited-value-2"),
+        ("delaying-moves-2", "depth-limited-value-2"),
+        ("changing-a-pruned-leaf-2", "extreme-leaves-1"),
+        ("raising-the-limit-2", "counting-plies-2"),
+    ],
+)
+def test_a_statement_that_settles_another_shares_an_idea_with_it(telling, told):
+    assert set(BANK[telling].ideas) & set(BANK[told].ideas)
+
+
 def test_an_unknown_topic_gets_a_near_match():
     with pytest.raises(InputError, match='Did you mean "horizon"'):
         ask("concepts", topic="horizen")
