@@ -41,9 +41,19 @@ def test_an_ignored_star_is_said_to_be_ignored():
     assert "starred or not" in ask("horizon", tree=NOISY, quiescence=False).text
 
 
-def test_generated_move_questions_are_fair():
-    drawn = versions("horizon", 24, ask="move", type="MCQ", level="hard")
+@pytest.mark.parametrize("level", ["easy", "hard"])
+def test_generated_move_questions_are_fair(level):
+    drawn = versions("horizon", 24, ask="move", type="MCQ", level=level)
     assert unfairness([question for (question,) in drawn]) == []
+
+
+def test_each_level_of_a_move_question_adds_something():
+    easy, medium, hard = (
+        ask("horizon", ask="move", level=level) for level in ("easy", "medium", "hard")
+    )
+    assert easy.tree.count("@") < medium.tree.count("@")
+    assert [len(one.scene().tree.children) for one in (easy, medium, hard)] == [3, 3, 3]
+    assert [one.params["quiescence"] for one in (easy, medium, hard)] == [False, False, True]
 
 
 def test_the_vector_backed_up():

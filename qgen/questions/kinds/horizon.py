@@ -11,6 +11,7 @@ from qgen.exact import Value, simplest
 from qgen.generate.request import TreeRequest
 from qgen.marking import Form
 from qgen.questions.kind import (
+    LEVELS,
     OPTIONS,
     Answer,
     Draw,
@@ -27,9 +28,16 @@ from qgen.search import checker
 from qgen.search.alphabeta import exact_value
 from qgen.search.horizon import at_horizon
 from qgen.settings import Setting, flag, one_of, whole
-from qgen.trees import Node
+from qgen.trees import Node, parse_tree
 
 _ERRORS = [error for error in range(-6, 7) if error]  # of an evaluation
+_NARROW_MOVE = "[[0,0],[0,0]]"
+# By level. A fourth ply, with its evaluations, would not fit across a page.
+_MOVE_TREES = (
+    shaped(3, 3, shape=parse_tree(f"[{_NARROW_MOVE},{_NARROW_MOVE},{_NARROW_MOVE}]")),
+    shaped(3, 3),
+    shaped(3, 3),
+)
 
 
 def _evaluated(node: Node, rng: Random, depth: int, noisy_from: int | None) -> Node:
@@ -89,7 +97,7 @@ class Horizon(Kind):
     def request(self, level: str, form: Form, settings: Mapping[str, Any]) -> TreeRequest | None:
         """With two moves, a guess would be right half the time."""
         if settings.get("ask") == "move":
-            return shaped(3, 3)
+            return _MOVE_TREES[LEVELS.index(level)]
         return super().request(level, form, settings)
 
     def _task(self, tree: Node, draw: Draw) -> Params:
