@@ -131,6 +131,7 @@ class Kind(ABC):
     requires: ClassVar[frozenset[str]] = frozenset()
     shares_figure: ClassVar[bool] = True
     gives_away: ClassVar[frozenset[str]] = frozenset()  # kinds that may not share its figure
+    one_to_a_paper: ClassVar[bool] = False  # what one prints can answer another
     varies_shape: ClassVar[bool] = False  # the shape alone fixes the answer
     states_search: ClassVar[bool] = False  # the key depends on direction and cutoff rule
     is_plain_search: ClassVar[bool] = False  # it is answered by searching the tree as it stands

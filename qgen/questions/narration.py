@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from types import SimpleNamespace
 
+from qgen.exact import Value
 from qgen.questions.kind import Scene
 from qgen.search.alphabeta import alpha_beta, minimax
-from qgen.search.findings import findings
+from qgen.search.findings import AT_LEAST, AT_MOST, findings
 from qgen.search.maxn import max_n, player_count
 from qgen.search.trace import Cut, Enter, Leave, Step, Trace, Update
-from qgen.trees import Path
+from qgen.trees import MAX, Path
 
 
 def node_facts(scene: Scene, path: Path) -> SimpleNamespace:
@@ -44,6 +45,7 @@ def steps(scene: Scene, trace: Trace) -> Iterator[SimpleNamespace]:
     """One fact for each step of a trace that has steps, with what the earlier ones add to it."""
     found = findings(trace)
     before: dict[Path, Enter | Update] = {}
+    proven: set[tuple[Path, Value]] = set()
     for step in trace.steps:
         told = fact(scene, step)
         if isinstance(step, Update):
@@ -51,6 +53,11 @@ def steps(scene: Scene, trace: Trace) -> Iterator[SimpleNamespace]:
             told.improved = isinstance(last, Enter) or last.value != step.value
             told.narrowed = (last.alpha, last.beta) != (step.alpha, step.beta)
             told.chance = node.chances[step.position] if node.chances else None
+            # A child that is worth at most 2 does not make a MAX node worth at least 2.
+            child = found.get((*step.path, step.position))
+            if not child or child.sign != (AT_MOST if node.role is MAX else AT_LEAST):
+                proven.add((step.path, step.returned))
+            told.is_proven = (step.path, step.value) in proven
         elif isinstance(step, Leave):
             told.sign = found[step.path].sign
         if isinstance(step, Enter | Update):

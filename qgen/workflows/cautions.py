@@ -19,6 +19,7 @@ def cautions(exam: Exam, assets: Path, earlier: Exam | None) -> list[str]:
         *printing_cautions(exam, printer),
         *_dropped_conventions(exam, printer),
         *_forced_keys(exam),
+        *_telling_repeats(exam),
         *(_changes(exam, earlier) if earlier else ()),
     ]
 
@@ -94,6 +95,19 @@ def _forced_keys(exam: Exam) -> Iterator[str]:
         if is_generated and len({one.answer for one in versions}) == 1:
             reason = "its settings allow no other"
             yield f"Question {slot} has the same answer on every paper: {reason}."
+
+
+def _telling_repeats(exam: Exam) -> Iterator[str]:
+    slots: dict[str, list[int]] = {}
+    for question in exam.papers[0].questions:
+        if kind_named(question.kind).one_to_a_paper:
+            slots.setdefault(question.kind, []).append(question.slot)
+    for kind, numbers in slots.items():
+        if len(numbers) > 1:
+            yield (
+                f"Questions {', '.join(map(str, sorted(numbers)))} are of the kind {kind}, so one "
+                "can print another's answer. Keep only one of them."
+            )
 
 
 def _changes(exam: Exam, earlier: Exam) -> Iterator[str]:

@@ -67,6 +67,7 @@ def test_each_opponent_and_task(opponent, asking, answer):
         (["root-value", "node-value"], {"tree": TEXTBOOK, "node": "R"}, "is the root"),
         ("best-line", {"tree": "[[3,3],[2,9]]"}, "at S1, moves 1 and 2 tie"),
         (["best-move", "best-line"], {"tree": TEXTBOOK, "type": "MCQ"}, "give away best-move"),
+        (["node-value", "best-line"], {"tree": TEXTBOOK, "type": "MCQ"}, "give away node-value"),
         ("weak-opponent", {"tree": "[[3,5],[3,9]]"}, "at R, no single child has the highest"),
         ("weak-opponent", {"tree": "[[3,3,5],[2,9]]", "level": "easy"}, "at S1.*second-lowest"),
         ("weak-opponent", {"tree": "[[3,5],[2,6]]", "ask": "best-move"}, "1 and 2 tie"),

@@ -177,7 +177,9 @@ class BestLine(Kind):
     trees = VALUE_TREES
 
     def pose(self, scene: Scene, draw: Draw) -> Params:
-        if draw.form == Form.MCQ and (told := {"root-value", "best-move"} & {*draw.companions}):
+        # Each option ends the best line below some node, and so shows that node's value.
+        told = {"root-value", "best-move", "node-value"} & {*draw.companions}
+        if draw.form == Form.MCQ and told:
             raise UnsuitableError(f'its options would give away {min(told)}. Use type = "NAT".')
         line = best_line(scene.tree, scene.rules)
         for path in _prefixes(line):

@@ -52,6 +52,7 @@ class Pseudocode(Kind):
     minutes = (1.5, 2.5, 3.5)
     settings: ClassVar = {"ask": Setting(one_of(("missing", "faulty")))}
     shares_figure = False
+    one_to_a_paper = True
 
     def check_settings(self, settings: Mapping[str, Any], form: Form) -> None:
         if settings["ask"] == "missing" and form == Form.NAT:
