@@ -129,5 +129,14 @@ def _changes(exam: Exam, earlier: Exam) -> Iterator[str]:
         yield "Every paper is new, so none that was printed earlier can be graded. Print again."
     elif len(exam.slots) != len(earlier.slots):
         yield "The exam has fewer questions than before, so print the papers again."
+    elif moved := sum(
+        list(before[paper.code]) != [one.slot for one in paper.questions]
+        for paper in exam.papers
+        if paper.code in before
+    ):
+        yield (
+            f"The questions are in a new order on {moved:,} of the papers. Those printed earlier "
+            "no longer match this key, so print them again."
+        )
     else:
         yield "No question changed. To replace one, give its entry a new redraw number."

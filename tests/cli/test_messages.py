@@ -27,6 +27,7 @@ def rebuilt(exam, spec, *options):
         (VALUE + DRAWN, (), "No question changed."),
         (VALUE + DRAWN + "redraw = [0, 1]", (), "last build: question 3 of the spec"),
         (VALUE + DRAWN + "redraw = 1", (), "last build: questions 2, 3 of the spec"),
+        ("shuffle_questions = true\n" + VALUE + DRAWN, (), "in a new order on"),
         (VALUE, (), "fewer questions than before"),
         (VALUE + DRAWN, ("--seed", "2"), "Every paper is new"),
     ],
