@@ -46,6 +46,9 @@ def roll_back(scratch: Path) -> None:
         for name in reversed(arriving):
             if not (new / name).exists() and (folder / name).is_file():
                 move(folder / name, new / name)
+                for parent in name.parents[:-1]:
+                    with suppress(OSError):
+                        (folder / parent).rmdir()  # only if it is now empty
         left = [path.relative_to(old) for path in old.rglob("*") if path.is_file()]
         for name in sorted(left, key=lambda name: name in arriving[-1:]):
             move(old / name, folder / name)

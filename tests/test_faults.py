@@ -231,7 +231,11 @@ def test_a_folder_that_cannot_be_locked_can_still_be_graded(exam, monkeypatch):
 @pytest.mark.parametrize(
     ("variables", "alpha"),
     [
-        ({"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}, "α".encode()),
+        pytest.param(
+            {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
+            "α".encode(),
+            marks=pytest.mark.skipif(sys.platform == "win32", reason="Windows ignores LC_ALL"),
+        ),
         ({"PYTHONIOENCODING": "cp1252"}, b"alpha"),
     ],
     ids=["ascii", "cp1252"],

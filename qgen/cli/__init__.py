@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 import qgen
-from qgen.cli.console import prepare_streams, restart_if_ascii
+from qgen.cli.console import end_if_unheard, prepare_streams, restart_if_ascii
 from qgen.cli.usage import with_examples
 from qgen.errors import QgenError, suggest
 from qgen.workers import collect_seldom
@@ -62,6 +62,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
+            end_if_unheard(error)
             where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
             raise click.ClickException(f"{where}{error.strerror or error}.") from None
 

@@ -1,6 +1,7 @@
 """Talking to a terminal that may not know Greek."""
 
 import codecs
+import errno
 import os
 import sys
 import unicodedata
@@ -34,6 +35,16 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="qgen")
+
+
+def end_if_unheard(error: OSError) -> None:
+    """Windows reports a closed pipe, as after "qgen tree | more", as an invalid argument."""
+    if error.errno == errno.EINVAL:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise SystemExit(1) from None
 
 
 def counted(number: int, one: str, many: str = "") -> str:

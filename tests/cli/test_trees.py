@@ -288,7 +288,6 @@ def test_a_console_without_greek():
     assert "?" not in text
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe as EINVAL")
 @pytest.mark.parametrize("arguments", [["tree"], ["tree", "--count", "9999"], ["solve", TEXTBOOK]])
 def test_a_pipe_closed_early_is_quiet(arguments):
     reader, writer = os.pipe()
