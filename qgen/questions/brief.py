@@ -59,9 +59,8 @@ class Brief(NamedTuple):
             kind.check_settings(self.settings, form)
             if len(names) > 1 and not kind.shares_figure:
                 raise InputError(f"{kind.name} needs a [[question]] of its own.")
-            if clash := kind.gives_away & set(names) or set(names[names.index(kind.name) + 1 :]) & {
-                kind.name
-            }:
+            twice = {kind.name} if names.count(kind.name) > 1 else set()
+            if clash := kind.gives_away.intersection(names) or twice:
                 raise InputError(
                     f"under one figure, {kind.name} would give away {min(clash)}. "
                     "Put them in separate [[question]] entries."

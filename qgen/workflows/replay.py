@@ -13,7 +13,7 @@ from qgen.questions import narration
 from qgen.questions.kind import Scene
 from qgen.render.pictures import svg_text
 from qgen.search.alphabeta import alpha_beta, minimax
-from qgen.search.findings import AT_MOST, findings
+from qgen.search.findings import AT_LEAST, AT_MOST, findings
 from qgen.search.trace import Cut, Enter, Leave, Update
 from qgen.trees import MAX
 from qgen.wording.markup import plain
@@ -57,9 +57,8 @@ def replay(
         if isinstance(step, Enter | Update) and pruning and not node.chances:
             frame["window"] = f"α={typeset(step.alpha)}\nβ={typeset(step.beta)}"
         if isinstance(step, Update):
-            frame["label"] = ("" if node.chances else "≥" if node.role is MAX else "≤") + typeset(
-                step.value
-            )
+            sign = AT_LEAST if node.role is MAX else AT_MOST
+            frame["label"] = sign * (fact.is_proven and not node.chances) + typeset(step.value)
         elif isinstance(step, Leave):
             frame["label"] = fact.sign + typeset(step.value)
         elif isinstance(step, Cut):

@@ -8,8 +8,14 @@ import pytest
 import qgen
 from qgen.exact import rounded
 from qgen.exam.record import load_exam
+from qgen.fonts import typefaces
 from qgen.grading.simulation import guess, typed
+from qgen.questions.kind import Scene
 from qgen.search.mistakes import MISTAKES
+from qgen.search.rules import Rules
+from qgen.trees import parse_tree
+from qgen.wording.templates import wording
+from qgen.workflows.replay import replay
 from tests.grading.exams import rows_of
 from tests.helpers import TEXTBOOK_TREE, pdf_text, questions, refusal, run, snapshot, write_spec
 from tests.questions.helpers import GENERATED
@@ -242,3 +248,14 @@ def test_a_small_tree_fits_a_phone_and_a_wide_one_says_that_it_scrolls(textbook,
     for frame in (".question > .figure", ".by-hand .scroll"):
         assert small.locator(frame).evaluate(overflow) <= 4
     assert small.locator(".swipe:visible").count() == 0
+
+
+def test_the_stepper_shows_no_bound_that_is_not_proven():
+    # T1's first child returns only "at most 2", and T1 is in fact worth 0.
+    scene = Scene(parse_tree("[5,[[[2,-9],[1,0]],7]]"), Rules())
+    _, search = replay(scene, wording(), typefaces(), pruning=True)
+    (place,) = [at for at, node in enumerate(search["nodes"]) if node["name"] == "T1"]
+    labels = [
+        step["label"] for step in search["steps"] if step["node"] == place and "label" in step
+    ]
+    assert labels == ["2", "2", "≤2"]
