@@ -41,7 +41,7 @@ def end_if_unheard(error: OSError) -> None:
     """Windows reports a closed pipe, as after "qgen tree | more", as an invalid argument."""
     if error.errno == errno.EINVAL:
         try:
-            sys.stdout.flush()
+            print(flush=True)
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise SystemExit(1) from None
