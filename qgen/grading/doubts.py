@@ -16,6 +16,7 @@ from qgen.errors import InputError
 from qgen.exam.identity import heading, loose, tidy
 from qgen.files import replace_file
 from qgen.grading.script import Script
+from qgen.marking import Form, read_answer
 from qgen.tables import csv_bytes, read_tables, restore_text
 
 DECISIONS, REVIEW = "decisions.csv", "review.csv"
@@ -59,10 +60,10 @@ class Decisions:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / DECISIONS
-        self.rows = list(_decided_rows(self.path))
+        self.rows = [kept for _, _, kept in _decided_rows(self.path) if kept[-1]]
         self.saved = len(self.rows)
         self.by_student: dict[str, dict[str, dict[str, str]]] = {}
-        self.lapsed: list[str] = []
+        self.notices: list[str] = []
         for row in self.rows:
             self._index(row)
 
@@ -71,9 +72,24 @@ class Decisions:
         self.by_student.setdefault(student, {}).setdefault(about, {})[text] = row[-1]
 
     def take_from(self, review: Path) -> None:
-        for row in _decided_rows(review):
+        made = {(row[0], _as_resaved(row[-1])) for row in self.rows}
+        for number, shown, row in _decided_rows(review):
+            if not row[-1]:
+                # A change of mind is easily typed over the old decision.
+                if (row[0], _as_resaved(shown)) not in made:
+                    self.notices.append(
+                        f'{review.name}, row {number} (roll {row[1]}): "{shown}" under "decided" '
+                        'was not used. To change a decision, write under "decision".'
+                    )
+                continue
             student, about, text = row[0].split("-")
-            if self.by_student.get(student, {}).get(about, {}).get(text) != row[-1]:
+            earlier = self.by_student.get(student, {}).get(about, {}).get(text)
+            if earlier and _as_resaved(earlier) not in map(_as_resaved, (shown, row[-1])):
+                self.notices.append(
+                    f'{review.name}, row {number} (roll {row[1]}): "{row[-1]}" replaces the '
+                    f'decision "{earlier}", which that row did not show. Is it an old copy?'
+                )
+            if earlier != row[-1]:
                 self.rows.append(row)
                 self._index(row)
 
@@ -91,14 +107,21 @@ class Decisions:
         if not made:
             return ""
         if lapses and _digest(text, 8) not in made:
-            self.lapsed.append(
+            self.notices.append(
                 f'The decision "{[*made.values()][-1]}" on {about} of roll {roll} has lapsed, '
                 "because what it settled has changed."
             )
         return made.get(_digest(text, 8), "")
 
 
-def _decided_rows(path: Path) -> Iterator[list[str]]:
+def _as_resaved(decision: str) -> object:
+    """Equal for 007 and 7, or 2.50 and 2,5."""
+    number = read_answer(decision.replace(",", "."), Form.NAT)
+    return number.readings if number.complete else decision.casefold()
+
+
+def _decided_rows(path: Path) -> Iterator[tuple[int, str, list[str]]]:
+    """Each row with a decision, new or old: its number, its "decided" cell, and what is kept."""
     if not path.exists():
         return
     rows = read_tables(path)[0].rows
@@ -110,13 +133,15 @@ def _decided_rows(path: Path) -> Iterator[list[str]]:
         )
     for number, row in enumerate(rows[1:], start=2):
         cells = dict(zip(header, map(restore_text, row), strict=False))
-        if decision := tidy(cells.get("decision", "")):
-            if cells.get("id", "").count("-") != 2 or "".join(row[len(header) :]).strip():
-                raise InputError(
-                    f"{path}, row {number} has lost its id, or runs past the last heading. "
-                    "Restore it, and write several letters without a comma, like AC."
-                )
-            yield [cells["id"].strip(), *(cells.get(name, "") for name in _KEPT[1:-1]), decision]
+        name, shown = cells.get("id", "").strip(), tidy(cells.get("decided", ""))
+        decision = tidy(cells.get("decision", ""))
+        if decision and (name.count("-") != 2 or "".join(row[len(header) :]).strip()):
+            raise InputError(
+                f"{path}, row {number} has lost its id, or runs past the last heading. "
+                "Restore it, and write several letters without a comma, like AC."
+            )
+        if decision or shown:
+            yield number, shown, [name, *(cells.get(key, "") for key in _KEPT[1:-1]), decision]
 
 
 def review_rows(doubts: list[Doubt], names: Mapping[str, str]) -> Iterator[list[str]]:

@@ -21,7 +21,7 @@ _UNITS, _IS_RIGHT, _NEEDS_A_LOOK = itemgetter(0), itemgetter(2), itemgetter(3)
 _AB = {"ab", "abs", "absent"}
 _SAYS_ABSENT = {"absent", "abs", "ab", "a", "yes", "y", "x", "1", "true"}
 _SAYS_PRESENT = {"", "present", "p", "no", "n", "0", "false"}
-_FIT = "fit"
+_FIT, _AS_WRITTEN = "fit", "graded as written, but "
 _MISFIT_GAIN, _MISFIT_SHARE, _MISFIT_LEAST = 0.4, 0.6, 3
 
 
@@ -149,13 +149,17 @@ class Grader:
             for other in self.others(paper.code):
                 there = self.marker.cells(other, script.answers, script.decimal_comma)
                 if sum(map(_IS_RIGHT, there)) >= needed:
-                    problem = f"graded as written, but it fits the key of {other.code} far better"
+                    problem = f"{_AS_WRITTEN}it fits the key of {other.code} far better"
                     likely.append(other)
         # An amendment can lift the score out of suspicion, and the decision must outlast that.
         if not problem and not self.review.decisions.about(roll, _FIT, script.digest):
             return None
         problem = problem or "it once fitted another key far better"
-        outcome = self._ask_paper(roll, script, _FIT, problem, likely, holds=False)
+        # If a decision has lapsed, the paper as written is the one thing known to be in doubt.
+        holds = _FIT in self.review.decisions.subjects(roll)
+        if holds:
+            problem = problem.removeprefix(_AS_WRITTEN)
+        outcome = self._ask_paper(roll, script, _FIT, problem, likely, holds=holds)
         return outcome or (Status.HELD if self.review.last_is_open else None)
 
     def _ask_paper(
@@ -165,6 +169,8 @@ class Grader:
             cells = self.marker.cells(paper, script.answers, script.decimal_comma)
             return f"{paper.code} scores {self.marker.shown(sum(map(_UNITS, cells)))}"
 
+        # What was decided for an empty row says nothing of the answers that fill it later.
+        code = code_in(script.paper) + " empty" * (not any(map(_entry, script.answers)))
         return self.review.ask(
             script,
             roll,
@@ -175,7 +181,7 @@ class Grader:
             understand=lambda word: (
                 Status.ABSENT if word.lower() == ABSENT else self.papers.named(word)
             ),
-            text=code_in(script.paper) if about == "paper" else None,
+            text=code if about == "paper" else None,
             holds=holds,
         )
 
@@ -190,26 +196,37 @@ class Grader:
                 cells[at] = self._ask_answer(roll, script, paper, at, cell) or cell
                 is_open |= self.review.last_is_open
             elif decided and f"Q{at + 1}" in decided:
-                self.review.decisions.about(roll, f"Q{at + 1}", _settled_text(paper, cell))
+                self._tell_if_unused(roll, paper, at, cell)
         return is_open
+
+    def _tell_if_unused(self, roll: str, paper: Paper, at: int, cell: Cell) -> None:
+        """The same text can lose its doubt: by --decimal-comma, or by a rebuild."""
+        decisions, about = self.review.decisions, f"Q{at + 1}"
+        decision = decisions.about(roll, about, _settled_text(paper, cell))
+        if decision and paper.questions[at].slot not in self.marker.amended.dropped:
+            meant = self._understand(decision, paper, at, cell)
+            if meant and meant.units != cell.units:
+                decisions.notices.append(
+                    f'The decision "{decision}" on {about} of roll {roll} was not used, because '
+                    f'"{cell.reading.raw.strip()}" is no longer in doubt. It earns {cell.shown}.'
+                )
+
+    def _understand(self, decision: str, paper: Paper, at: int, cell: Cell) -> Cell | None:
+        # A decision is read without a decimal comma, so "2,5" can never settle "2,5".
+        marks, question = self.marker.questions(paper, False)[at], paper.questions[at]
+        word = decision.lower()
+        if marks.key is MTA:
+            return cell
+        if word == "wrong" and question.form != Form.WRITTEN:
+            lost = question.scheme.marks * question.scheme.penalty
+            return self.marker.cell(-lost, question, cell.reading)
+        read = marks["" if word == BLANK else decision]
+        return None if read.is_held or read.reading.state is State.AMBIGUOUS else read
 
     def _ask_answer(
         self, roll: str, script: Script, paper: Paper, at: int, cell: Cell
     ) -> Cell | None:
-        # A decision is read without a decimal comma, so "2,5" can never settle "2,5".
-        marks, question = self.marker.questions(paper, False)[at], paper.questions[at]
-
-        def understand(decision: str) -> Cell | None:
-            word = decision.lower()
-            if marks.key is MTA:
-                return cell
-            if word == "wrong" and question.form != Form.WRITTEN:
-                lost = question.scheme.marks * question.scheme.penalty
-                return self.marker.cell(-lost, question, cell.reading)
-            read = marks["" if word == BLANK else decision]
-            return None if read.is_held or read.reading.state is State.AMBIGUOUS else read
-
-        reading = cell.reading
+        question, reading = paper.questions[at], cell.reading
         texts = [answer_text(answer) or BLANK for answer in reading.readings]
         problem, advice = reading.note, "write the answer meant, blank or wrong"
         if question.form == Form.WRITTEN:
@@ -222,7 +239,7 @@ class Grader:
             raw=reading.raw,
             problem=problem,
             readings="; ".join(filter(None, [" or ".join(texts), advice * cell.is_held])),
-            understand=understand,
+            understand=lambda decision: self._understand(decision, paper, at, cell),
             text=_settled_text(paper, cell),
             holds=cell.is_held,
         )

@@ -27,6 +27,7 @@ class Markbook(NamedTuple):
     results: list[Result]
     doubts: list[Doubt]
     set_aside: list[tuple[Script, str]]  # with the reason
+    disputed: list[Script]  # held because the roll is in doubt, or another script has it too
 
     @property
     def maximum(self) -> Value:
@@ -72,7 +73,7 @@ def mark_class(
     doubts = sorted(
         review.doubts, key=lambda d: (order.index(d.standing), d.roll, _number(d), d.id)
     )
-    return Markbook(exam, grader.marker, results, doubts, register.set_aside)
+    return Markbook(exam, grader.marker, results, doubts, register.set_aside, register.disputed)
 
 
 def _number(doubt: Doubt) -> int:

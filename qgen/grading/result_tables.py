@@ -117,7 +117,9 @@ def moodle_rows(book: Markbook, out_of: Value | None) -> Iterator[Row]:
     yield ["ID number", "Email address", book.exam.spec["title"]]
     for result in book.graded:
         roll, total = result.student.roll, Number(rounded(max(0, book.total(result, out_of))))
-        yield ["" if "@" in roll else roll, _email(result), total]
+        # Where the roster has both, a roll could be another student's ID number.
+        number = _detail(result.student, "id number") or ("" if "@" in roll else roll)
+        yield [number, _email(result), total]
 
 
 def canvas_rows(book: Markbook, out_of: Value | None) -> Iterator[Row]:
@@ -131,7 +133,7 @@ def canvas_rows(book: Markbook, out_of: Value | None) -> Iterator[Row]:
         known = [
             student.name or student.roll,
             _detail(student, "id") if login else "",
-            student.roll,
+            _detail(student, "sis user id") or student.roll,
         ]
         yield [*known, login, section_of(student), shown_total(book, result, out_of)]
 

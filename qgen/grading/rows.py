@@ -120,8 +120,13 @@ def _is_no_student(roll: str, row: Sequence[str], entries: Sequence[str | None])
 
 def _by_student(rows: Iterable[Script]) -> Iterator[list[Script]]:
     students: dict[str, list[Script]] = {}
+    above: list[Script] = []
     for row in rows:
-        students.setdefault(row.roll, []).append(row)
+        if above and above[-1].roll and not row.roll:  # as merged cells are saved
+            fault = f"row {row.row} has no roll, and may be this student's"
+            above[-1] = above[-1]._replace(fault=fault)
+        above = students.setdefault(row.roll, [])
+        above.append(row)
     for parts in students.values():
         # A paper code that is given on one row only covers the student's other rows.
         for code in sorted({code_in(part.paper) for part in parts} - {""}) or [""]:

@@ -16,9 +16,7 @@ _text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def snapshot_lines(book: Markbook) -> Iterator[bytes]:
-    undecided = {
-        id(d.script) for d in book.doubts if d.standing == "open" and d.about in ("roll", "script")
-    }
+    undecided = set(map(id, book.disputed))
     for result in book.results:
         row = (*result.student[:2], id(result.script) in undecided, result.script)
         yield f"{_text(row)}\n".encode()

@@ -1,19 +1,24 @@
 """Gives each script to a student, and each student at most one script."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
+from functools import cached_property
 from typing import NamedTuple
 
 from qgen.exam import identity
 from qgen.exam.identity import loose
 from qgen.exam.model import Student
 from qgen.grading.attempts import chosen_attempt
+from qgen.grading.doubts import Standing
 from qgen.grading.papers import Papers, code_in
 from qgen.grading.review import ACCEPT, KEEP, SKIP, Review, keyword
 from qgen.grading.script import Script
 
 _COMMA = re.compile(r"\d,\d")
+_LIKE_A_ROLL = re.compile(r"[\d@]")
+JOINED, REPEAT = "joined to the student's other answers", "a repeat"
 _MOST_SEARCHED = 200  # unknown rolls that get suggestions; each costs a pass over the roster
 
 
@@ -47,27 +52,59 @@ class Register:
         self.groups: dict[str, tuple[Student, list[Script]]] = {}
         self.unclaimed: list[Claim] = []
         self.set_aside: list[tuple[Script, str]] = []
+        self.disputed: list[Script] = []  # of the held claims
+        self.scripts: Sequence[Script] = ()
+        self.lost_rolls: Counter[str] = Counter()
 
     def claims(self, scripts: Sequence[Script]) -> Iterator[Claim]:
         """In roster order, then by roll, so the order of rows and files changes nothing."""
+        self.scripts = scripts
         for script in scripts:
             self._enter(script)
-        for key in [key for key, (_, rivals) in self.groups.items() if len(rivals) > 1]:
-            student, rivals = self.groups[key]
-            if key not in self.roster:
-                student = _fullest_spelling(student, rivals)
-                self.groups[key] = student, rivals
-            self._thin_out(student, rivals)
+        self._thin_out_all()
         others = sorted(self.groups.keys() - self.roster.keys(), key=lambda key: (len(key), key))
         for key in (*self.roster, *others):
             student, rivals = self.groups.get(key) or (self.roster[key], [])
             if len(rivals) > 1:
-                self._ask_which(student, rivals)
+                self._hold(student, rivals)
             if rivals or key in self.roster:
                 yield Claim(student, rivals[0] if rivals else None, is_held=len(rivals) > 1)
         yield from sorted(
-            self.unclaimed, key=lambda claim: (claim.script and claim.script.digest) or ""
+            self.unclaimed, key=lambda claim: (claim.script and _whose(claim.script)) or ""
         )
+
+    def _thin_out_all(self) -> None:
+        """A decision may give a script to another student, whose scripts then need a new look."""
+        waiting = sorted(key for key, (_, rivals) in self.groups.items() if len(rivals) > 1)
+        moved: set[tuple[int, str]] = set()
+        for key in waiting:
+            student, rivals = self.groups[key]
+            if len(rivals) < 2:
+                continue
+            if key not in self.roster:
+                student = _fullest_spelling(student, rivals)
+                self.groups[key] = student, rivals
+            for script, owner in self._thin_out(student, rivals):
+                there = loose(owner.roll)
+                self.groups.setdefault(there, (owner, []))[1].append(script)
+                if (id(script), there) not in moved:  # two decisions could pass it to and fro
+                    moved.add((id(script), there))
+                    waiting.append(there)
+        if self.review.decisions.by_student:
+            # A script that is alone now may be the very one that was decided to be another's.
+            for key in sorted(self.groups.keys() - waiting):
+                self.review.decisions.about(self.groups[key][0].roll, "script", "")
+
+    def _hold(self, student: Student, rivals: list[Script]) -> None:
+        self.disputed.append(rivals[0])
+        before = len(self.review.doubts)
+        if all(self._ask_which(student, rivals)):
+            self.review.doubts[before:] = [
+                one._replace(
+                    standing=Standing.OPEN, problem=f"the decisions cannot all stand; {one.problem}"
+                )
+                for one in self.review.doubts[before:]
+            ]
 
     def find(self, roll: str, name: str = "") -> Student | None:
         if roll.startswith("?") or (not roll.isalnum() and identity.is_damaged(roll)):
@@ -84,8 +121,39 @@ class Register:
             student = self._ask_who(script, self._why_unknown(script.roll))
         elif self.roster and (other := self._someone_else(script, student)):
             student = self._ask_who(script, f"the name or e-mail is that of roll {other.roll}")
+        elif self.review.decisions.by_student and self._was_decided(script):
+            student = self._ask_who(script, "the roll was in doubt with another roster")
         if student:
             self.groups.setdefault(loose(student.roll), (student, []))[1].append(script)
+
+    def _was_decided(self, script: Script) -> bool:
+        decisions = self.review.decisions
+        return "roll" in decisions.subjects(script.roll) and bool(
+            decisions.about(script.roll, "roll", _whose(script), lapses=False)
+        )
+
+    @cached_property
+    def _has_numbered_rolls(self) -> bool:
+        rolls = [script.roll for script in self.scripts if script.roll]
+        return 2 * sum(map(bool, map(_LIKE_A_ROLL.search, rolls))) >= len(rolls)
+
+    def _decided_student(self, decision: str, name: str = "") -> Student | None:
+        """Without a roster anything could be a roll, but "yes" beside a script is not one."""
+        if not (self.roster or _LIKE_A_ROLL.search(decision)) and self._has_numbered_rolls:
+            return None
+        return self.find(decision, name)
+
+    def _roll_doubt(self, script: Script) -> str:
+        """The text that a decision settles. Two students may well give the same answers."""
+        text = _whose(script)
+        if not loose(script.roll) or script.roll[0] == "?" or identity.is_damaged(script.roll):
+            self.lost_rolls[text] += 1
+            if self.lost_rolls[text] > 1:
+                return f"{text} {self.lost_rolls[text]}"
+        # Release 1.0 took no account of the name.
+        stored = (text, script.digest)
+        about = self.review.decisions.about
+        return next((one for one in stored if about(script.roll, "roll", one, lapses=False)), text)
 
     def _why_unknown(self, roll: str) -> str:
         if not roll:
@@ -109,7 +177,7 @@ class Register:
 
         def understand(decision: str) -> Student | str | None:
             if decision.lower() != ACCEPT:
-                return keyword(SKIP)(decision) or self.find(decision, script.name)
+                return keyword(SKIP)(decision) or self._decided_student(decision, script.name)
             is_legible = loose(roll) and roll[0] != "?"
             return (
                 (self.find(roll, script.name) or Student(roll, script.name)) if is_legible else None
@@ -126,8 +194,10 @@ class Register:
             problem=problem,
             readings=f"{likely}Write the right roll, accept (as typed) or skip",
             understand=understand,
+            text=self._roll_doubt(script),
         )
         if outcome is None:
+            self.disputed.append(script)
             self.unclaimed.append(Claim(Student(roll, script.name), script, is_held=True))
         elif isinstance(outcome, str):
             self.set_aside.append((script, "skipped by a decision"))
@@ -143,17 +213,22 @@ class Register:
         found = [*owner, *self._namesakes(script), *map(spelled.__getitem__, near)]
         return list({one.roll: one for one in found}.values())[:3]
 
-    def _thin_out(self, student: Student, rivals: list[Script]) -> None:
-        """Drop repeats, join parts, then apply decisions and --attempt."""
+    def _thin_out(self, student: Student, rivals: list[Script]) -> list[tuple[Script, Student]]:
+        """Apply --attempt, drop repeats, join parts, and return what is decided to be another's."""
         rivals.sort(key=lambda script: (script.digest, script.time))
         if self.attempt and not self.review.decisions.subjects(student.roll).get("script"):
             self._choose_attempt(student, rivals, self.attempt)
-        self._keep(rivals, list({self.meaning(student, s): s for s in rivals}.values()), "a repeat")
-        if joined := _joined(rivals):
-            self._keep(rivals, rivals[:1], "joined to the student's other answers")
-            rivals[0] = joined
+        self._keep(rivals, list({self.meaning(student, s): s for s in rivals}.values()), REPEAT)
+        if _are_parts(rivals):
+            self._join(rivals)
         if len(rivals) > 1 and self.review.decisions.subjects(student.roll).get("script"):
-            self._apply_decisions(student, rivals)
+            return self._apply_decisions(student, rivals)
+        return []
+
+    def _join(self, parts: list[Script]) -> None:
+        if joined := _joined(parts):
+            self._keep(parts, parts[:1], JOINED)
+            parts[0] = joined
 
     def _choose_attempt(self, student: Student, rivals: list[Script], which: str) -> None:
         """Among scripts with the same columns: a file of written marks is no further attempt."""
@@ -169,25 +244,28 @@ class Register:
         self.set_aside += [(one, why) for one in rivals if not any(one is k for k in kept)]
         rivals[:] = kept
 
-    def _apply_decisions(self, student: Student, rivals: list[Script]) -> None:
+    def _apply_decisions(
+        self, student: Student, rivals: list[Script]
+    ) -> list[tuple[Script, Student]]:
         before = len(self.review.doubts)
         decided = list(zip(rivals, self._ask_which(student, rivals), strict=True))
         kept = [script for script, outcome in decided if outcome == KEEP]
         staying = kept or [script for script, outcome in decided if outcome is None]
-        if len(staying) > 1:
+        if len(staying) > 1 and not ((kept or _are_parts(staying)) and _joined(staying)):
             del self.review.doubts[before:]  # still open: they are asked about again, all together
-            return
+            return []
         asked = self.review.doubts[before:]
         self.review.doubts[before:] = [doubt for doubt in asked if doubt.standing != "open"]
-        for script, outcome in decided:
-            if isinstance(outcome, Student):
-                rivals.remove(script)
-                self.groups.setdefault(loose(outcome.roll), (outcome, []))[1].append(script)
+        leaving = [(script, owner) for script, owner in decided if isinstance(owner, Student)]
+        for script, _ in leaving:
+            rivals.remove(script)
         self._keep(rivals, staying, "set aside by a decision")
+        self._join(rivals)
+        return leaving
 
     def _ask_which(self, student: Student, rivals: list[Script]) -> list[Student | str | None]:
         def understand(decision: str) -> Student | str | None:
-            other = keyword(KEEP, SKIP)(decision) or self.find(decision)
+            other = keyword(KEEP, SKIP)(decision) or self._decided_student(decision)
             return (
                 KEEP
                 if isinstance(other, Student) and loose(other.roll) == loose(student.roll)
@@ -212,6 +290,10 @@ class Register:
         ]
 
 
+def _whose(script: Script) -> str:
+    return " ".join([script.digest, *f"{script.name} {script.email}".casefold().split()])
+
+
 def _fullest_spelling(student: Student, scripts: Sequence[Script]) -> Student:
     """Without a roster, 007 rather than 7, whichever came first."""
     rolls = [one.roll for one in scripts if loose(one.roll) == loose(student.roll)]
@@ -230,12 +312,17 @@ def _columns(script: Script) -> tuple[bool, ...]:
     return tuple(answer is not None for answer in script.answers)
 
 
+def _are_parts(scripts: Sequence[Script]) -> bool:
+    """From files with different columns, such as a scan and the written marks."""
+    return len(set(map(_columns, scripts))) == len(scripts)
+
+
 def _joined(parts: Sequence[Script]) -> Script | None:
-    """One script from files with different columns, such as a scan and the written marks."""
+    """One script from them all, unless two answer the same question."""
     papers = {code_in(part.paper) for part in parts} - {""}
     columns = list(zip(*(part.answers for part in parts), strict=True))
     given = [[answer for answer in column if answer is not None] for column in columns]
-    if len(parts) < 2 or len(papers) > 1 or len({_columns(part) for part in parts}) < len(parts):
+    if len(parts) < 2 or len(papers) > 1:
         return None
     typed = [[answer for answer in column if answer.strip()] for column in given]
     commas = any(part.decimal_comma for part in parts)
