@@ -192,4 +192,4 @@ def amend(
         raise click.UsageError("Give one of --marks-to-all, --drop, --accept and --set-mark.")
     ((action, value),) = actions.items()
     click.echo(f"Recorded {record(exam_folder(folder), action, value=value, **options)}.")
-    click.echo('Run "qgen grade" again to apply it.')
+    click.echo('To apply it, repeat your last "qgen grade" command, with all its answer files.')

@@ -1,7 +1,7 @@
 """Changes to the marking after the exam. They live in amendments.toml; exam.json stays."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +28,7 @@ _KEYS = {
     "value": Setting(text, ""),
     "roll": Setting(text, ""),
     "only_this_version": Setting(flag, False),
+    "order": Setting(text, ""),
 }
 
 
@@ -41,12 +42,18 @@ class Amendment(NamedTuple):
     value: str = ""  # the answer to accept, in that paper's letters, or the mark to give
     roll: str = ""
     only_this_version: bool = False
+    order: str = ""  # `letter_order` when the answer was accepted, since a rebuild may change it
 
 
 def version_of(question: Question) -> str:
     """The same for the same question, whatever the order of its options."""
     content = (question.kind, question.form, question.stem, question.text, sorted(question.options))
     return sha256(json.dumps(content).encode()).hexdigest()[:12]
+
+
+def letter_order(question: Question) -> str:
+    """The options' letters, sorted by their texts."""
+    return "".join(letter for _, letter in sorted(zip(question.options, LETTERS, strict=False)))
 
 
 def load_amendments(folder: Path) -> list[Amendment]:
@@ -131,7 +138,9 @@ class Amended:
             if amendment.action == MARKS_TO_ALL:
                 return MTA
             if amendment.action == ACCEPT:
-                key = _widened(key, parse_key(amendment.value, question.form), named, question)
+                order = amendment.order or letter_order(named)
+                here = dict(zip(order, letter_order(question), strict=True))
+                key = _widened(key, parse_key(amendment.value, question.form), here)
         return key
 
 
@@ -148,16 +157,15 @@ def check_amendment(amendment: Amendment, named: Question) -> None:
         key, letters = parse_key(amendment.value, named.form), LETTERS[: len(named.options)]
         if key is MTA or not amendment.only_this_version:
             raise InputError("An answer is accepted for one version. Otherwise use --marks-to-all.")
+        if amendment.order and sorted(amendment.order) != list(letters):
+            raise InputError('Its "order" has been changed.')
         if isinstance(key, ChoiceKey) and not frozenset().union(*key.sets) <= set(letters):
             raise InputError(f"This question's options are A to {letters[-1]}.")
 
 
-def _widened(key: Key, more: Key, named: Question, question: Question) -> Key:
+def _widened(key: Key, more: Key, here: Mapping[str, str]) -> Key:
     if isinstance(key, NumberKey) and isinstance(more, NumberKey):
         return NumberKey(key.ranges + more.ranges)
     if isinstance(key, ChoiceKey) and isinstance(more, ChoiceKey):
-        here = {
-            LETTERS[at]: LETTERS[question.options.index(o)] for at, o in enumerate(named.options)
-        }
         return ChoiceKey(key.sets + tuple(frozenset(map(here.__getitem__, s)) for s in more.sets))
     return key

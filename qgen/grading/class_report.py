@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from math import ceil, floor, sqrt
 from statistics import fmean, median
 from types import SimpleNamespace
 
+from qgen.exact import Value
 from qgen.exam.spec import Slot
 from qgen.grading import statistics
 from qgen.grading.amendments import version_of
@@ -48,12 +50,14 @@ def class_report(book: Markbook, diagnoses: Mapping[str, Diagnosis]) -> SimpleNa
         is_too_few=len(graded) < statistics.FEWEST_STUDENTS,
         fewest=statistics.FEWEST_STUDENTS,
         mean=book.mean(),
-        median=median(totals) if totals else None,
+        median=median(Fraction(book.total(result)) for result in graded) if graded else None,
         deviation=sqrt(statistics.variance(totals)) if len(totals) > 1 else None,
         bars=_bars(totals, float(book.maximum)),
         questions=questions,
         dropped=sorted(book.marker.amended.dropped),
         reliability=statistics.reliability(columns, sums),
+        sections=_sections(book),
+        tags=_tags(slots, columns),
         is_personal=book.exam.from_roster,
         sets=[] if book.exam.from_roster else _sets(graded, totals),
         mistakes=[
@@ -69,6 +73,27 @@ def class_report(book: Markbook, diagnoses: Mapping[str, Diagnosis]) -> SimpleNa
             for name, count in ranked(diagnoses.values())
         ],
     )
+
+
+def _sections(book: Markbook) -> list[SimpleNamespace]:
+    totals: dict[str, list[Value]] = {}
+    for result in book.graded:
+        totals.setdefault(result.student.section, []).append(book.total(result))
+    return [
+        SimpleNamespace(name=name, students=len(own), mean=Fraction(sum(own), len(own)))
+        for name, own in sorted(totals.items())
+        if name
+    ]
+
+
+def _tags(slots: Sequence[Slot], columns: Sequence[Sequence[float]]) -> list[SimpleNamespace]:
+    tags = []
+    for tag in sorted({tag for slot in slots for tag in slot.tags}):
+        tagged = [pair for pair in zip(slots, columns, strict=True) if tag in pair[0].tags]
+        marks = sum(slot.scheme.marks for slot, _ in tagged)
+        earned = sum(fmean(column) for _, column in tagged if column)
+        tags.append(SimpleNamespace(name=tag, marks=marks, facility=earned / (marks or 1)))
+    return tags
 
 
 def _bars(totals: Sequence[float], maximum: float) -> list[SimpleNamespace]:

@@ -33,7 +33,7 @@ class Doubt(NamedTuple):
     standing: Standing
     script: Script
     roll: str
-    about: str  # "Q7", "roll", "paper", "script", "row" or "absent"
+    about: str  # "Q7", "roll", "paper", "script", "row", "fit", "answers" or "absent"
     raw: str
     problem: str
     readings: str

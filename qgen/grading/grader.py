@@ -22,6 +22,7 @@ _AB = {"ab", "abs", "absent"}
 _SAYS_ABSENT = {"absent", "abs", "ab", "a", "yes", "y", "x", "1", "true"}
 _SAYS_PRESENT = {"", "present", "p", "no", "n", "0", "false"}
 _FIT, _AS_WRITTEN = "fit", "graded as written, but "
+_ONLY_MARKS = "there is a row of written marks, but no answers; is the roll mistyped in their file?"
 _MISFIT_GAIN, _MISFIT_SHARE, _MISFIT_LEAST = 0.4, 0.6, 3
 
 
@@ -47,6 +48,8 @@ class Grader:
         self.set_marks = amended.set_marks
         self.others = cache(lambda code: self.papers.others(self.papers.by_code[code]))
         self.is_all_choices = all(slot.form == Form.MSQ for slot in exam.slots)
+        # Written questions are never shuffled, so these are the same on every paper.
+        self.answered_places = {s.number - 1 for s in exam.slots if s.form != Form.WRITTEN}
         self.has_floor = exam.has_floor
 
     def meaning(self, student: Student, script: Script) -> object:
@@ -65,6 +68,10 @@ class Grader:
             return Result(student, Status.HELD, script)
         if status := self._row_status(student.roll, script):
             return Result(student, status, script, self.papers.own(student.roll))
+        if None in script.answers and self._has_only_marks(script):
+            if status := self._without_answers(student.roll, script):
+                return Result(student, status, script, self.papers.own(student.roll))
+            script = script._replace(answers=self._with_blanks(script))
         paper = self._paper(student.roll, script)
         if not isinstance(paper, Paper):
             return Result(student, paper, script)
@@ -107,8 +114,9 @@ class Grader:
                 f'the absent column says "{script.absent}"'
                 + ", yet there are answers" * bool(entries)
             )
-        if not problem:
-            return None
+        return self._ask_row(roll, script, about, problem) if problem else None
+
+    def _ask_row(self, roll: str, script: Script, about: str, problem: str) -> Status | None:
         outcome = self.review.ask(
             script,
             roll,
@@ -119,6 +127,19 @@ class Grader:
             understand=keyword(ACCEPT, ABSENT),
         )
         return {ACCEPT: None, ABSENT: Status.ABSENT, None: Status.HELD}[outcome]
+
+    def _has_only_marks(self, script: Script) -> bool:
+        answered = [script.answers[at] is not None for at in self.answered_places]
+        return bool(answered) and not any(answered)
+
+    def _without_answers(self, roll: str, script: Script) -> Status | None:
+        """A sheet of written marks often lists the absent too."""
+        if not any(map(_entry, script.answers)):
+            return Status.ABSENT
+        return self._ask_row(roll, script, "answers", _ONLY_MARKS)
+
+    def _with_blanks(self, script: Script) -> tuple[str | None, ...]:
+        return tuple("" if at in self.answered_places else a for at, a in enumerate(script.answers))
 
     def _paper(self, roll: str, script: Script) -> Paper | Status:
         own = self.papers.own(roll)
@@ -233,7 +254,7 @@ class Grader:
             problem = problem or "the mark is missing or out of range"
             advice = f"write the mark, from 0 to {rounded(question.scheme.marks)}"
         return self.review.ask(
-            script,
+            script.giving(at),
             roll,
             f"Q{at + 1}",
             raw=reading.raw,

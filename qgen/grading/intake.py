@@ -61,7 +61,8 @@ class Intake:
             )
         raise InputError(
             f'{path} has no header row with a roll and questions, like "roll,paper,Q1,Q2". '
-            'Add one, or name the columns: --roll-column "Reg" --answer-columns "D:M".'
+            'Add one, or name the columns: --roll-column "Reg" --answer-columns "D:M". '
+            "In a file of written marks, head each column with its question's number, like Q9."
         )
 
     def _text_script(self, path: Path) -> Script:

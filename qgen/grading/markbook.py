@@ -20,6 +20,8 @@ from qgen.grading.script import Script
 from qgen.grading.students import Register
 from qgen.marking import Form, State
 
+_STANDINGS = list(Standing)
+
 
 class Markbook(NamedTuple):
     exam: Exam
@@ -69,15 +71,14 @@ def mark_class(
     _refuse_other_exams(exam, intake, grader.papers, register)
     results = list(map(grader.result, register.claims(intake.scripts)))
     _refuse_misfits(results)
-    order = list(Standing)
-    doubts = sorted(
-        review.doubts, key=lambda d: (order.index(d.standing), d.roll, _number(d), d.id)
-    )
+    doubts = sorted(review.doubts, key=_place_in_review)
     return Markbook(exam, grader.marker, results, doubts, register.set_aside, register.disputed)
 
 
-def _number(doubt: Doubt) -> int:
-    return int(doubt.about[1:]) if doubt.about[1:].isdigit() else 0
+def _place_in_review(doubt: Doubt) -> tuple[int, bool, str, int, str]:
+    """Rolls come first, since settling one often settles other doubts too."""
+    number = int(doubt.about[1:]) if doubt.about[1:].isdigit() else 0
+    return _STANDINGS.index(doubt.standing), doubt.about != "roll", doubt.roll, number, doubt.id
 
 
 def _everyone(exam: Exam, roster: Sequence[Student]) -> list[Student]:

@@ -7,7 +7,6 @@ from operator import itemgetter
 
 from qgen.exact import Value, rounded
 from qgen.exam import identity
-from qgen.exam.model import Student
 from qgen.grading.diagnosis import Diagnosis
 from qgen.grading.doubts import review_rows
 from qgen.grading.grader import Result, Status
@@ -101,15 +100,10 @@ def mistake_rows(book: Markbook, diagnoses: Mapping[str, Diagnosis]) -> Iterator
             yield [result.student.roll, found.mistake, result.student.name, *evidence]
 
 
-def _detail(student: Student, pattern: str) -> str:
-    at = identity.column(list(student.details), pattern)
-    return "" if at is None else list(student.details.values())[at]
-
-
 def _email(result: Result) -> str:
     student = result.student
     typed = student.roll if "@" in student.roll else result.script.email if result.script else ""
-    return _detail(student, identity.EMAIL) or (typed if "@" in typed else "")
+    return student.detail(identity.EMAIL) or (typed if "@" in typed else "")
 
 
 def moodle_rows(book: Markbook, out_of: Value | None) -> Iterator[Row]:
@@ -118,7 +112,7 @@ def moodle_rows(book: Markbook, out_of: Value | None) -> Iterator[Row]:
     for result in book.graded:
         roll, total = result.student.roll, Number(rounded(max(0, book.total(result, out_of))))
         # Where the roster has both, a roll could be another student's ID number.
-        number = _detail(result.student, "id number") or ("" if "@" in roll else roll)
+        number = result.student.detail("id number") or ("" if "@" in roll else roll)
         yield [number, _email(result), total]
 
 
@@ -129,14 +123,10 @@ def canvas_rows(book: Markbook, out_of: Value | None) -> Iterator[Row]:
     yield ["    Points Possible", "", "", "", "", Number(rounded(out_of or book.maximum))]
     for result in book.graded:
         student = result.student
-        login = _detail(student, "sis login id")
+        login = student.detail("sis login id")
         known = [
             student.name or student.roll,
-            _detail(student, "id") if login else "",
-            _detail(student, "sis user id") or student.roll,
+            student.detail("id") if login else "",
+            student.detail("sis user id") or student.roll,
         ]
-        yield [*known, login, section_of(student), shown_total(book, result, out_of)]
-
-
-def section_of(student: Student) -> str:
-    return _detail(student, identity.SECTION)
+        yield [*known, login, student.section, shown_total(book, result, out_of)]

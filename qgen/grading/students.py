@@ -10,15 +10,12 @@ from typing import NamedTuple
 from qgen.exam import identity
 from qgen.exam.identity import loose
 from qgen.exam.model import Student
-from qgen.grading.attempts import chosen_attempt
-from qgen.grading.doubts import Standing
-from qgen.grading.papers import Papers, code_in
-from qgen.grading.review import ACCEPT, KEEP, SKIP, Review, keyword
+from qgen.grading.papers import Papers
+from qgen.grading.review import ACCEPT, SKIP, Review, keyword
+from qgen.grading.rivals import ABOUT, Sifter
 from qgen.grading.script import Script
 
-_COMMA = re.compile(r"\d,\d")
 _LIKE_A_ROLL = re.compile(r"[\d@]")
-JOINED, REPEAT = "joined to the student's other answers", "a repeat"
 _MOST_SEARCHED = 200  # unknown rolls that get suggestions; each costs a pass over the roster
 
 
@@ -37,9 +34,8 @@ class Register:
         meaning: Callable[[Student, Script], object],
         papers: Papers,
     ) -> None:
-        """`meaning` is equal for two scripts that say the same, however they spell it."""
-        self.review, self.attempt, self.meaning = review, attempt, meaning
-        self.papers = papers
+        self.review, self.papers = review, papers
+        self.sifter = Sifter(review, attempt, meaning, self._decided_student)
         self.roster = {loose(student.roll): student for student in roster}
         self.by_email: dict[str, list[Student]] = {}
         for student in roster:
@@ -51,7 +47,7 @@ class Register:
         self.by_name.pop("", None)
         self.groups: dict[str, tuple[Student, list[Script]]] = {}
         self.unclaimed: list[Claim] = []
-        self.set_aside: list[tuple[Script, str]] = []
+        self.set_aside = self.sifter.set_aside
         self.disputed: list[Script] = []  # of the held claims
         self.scripts: Sequence[Script] = ()
         self.lost_rolls: Counter[str] = Counter()
@@ -66,11 +62,12 @@ class Register:
         for key in (*self.roster, *others):
             student, rivals = self.groups.get(key) or (self.roster[key], [])
             if len(rivals) > 1:
-                self._hold(student, rivals)
+                self.disputed.append(rivals[0])
+                self.sifter.hold(student, rivals)
             if rivals or key in self.roster:
                 yield Claim(student, rivals[0] if rivals else None, is_held=len(rivals) > 1)
         yield from sorted(
-            self.unclaimed, key=lambda claim: (claim.script and _whose(claim.script)) or ""
+            self.unclaimed, key=lambda claim: (claim.script and claim.script.signature) or ""
         )
 
     def _thin_out_all(self) -> None:
@@ -84,7 +81,7 @@ class Register:
             if key not in self.roster:
                 student = _fullest_spelling(student, rivals)
                 self.groups[key] = student, rivals
-            for script, owner in self._thin_out(student, rivals):
+            for script, owner in self.sifter.thin_out(student, rivals):
                 there = loose(owner.roll)
                 self.groups.setdefault(there, (owner, []))[1].append(script)
                 if (id(script), there) not in moved:  # two decisions could pass it to and fro
@@ -93,18 +90,7 @@ class Register:
         if self.review.decisions.by_student:
             # A script that is alone now may be the very one that was decided to be another's.
             for key in sorted(self.groups.keys() - waiting):
-                self.review.decisions.about(self.groups[key][0].roll, "script", "")
-
-    def _hold(self, student: Student, rivals: list[Script]) -> None:
-        self.disputed.append(rivals[0])
-        before = len(self.review.doubts)
-        if all(self._ask_which(student, rivals)):
-            self.review.doubts[before:] = [
-                one._replace(
-                    standing=Standing.OPEN, problem=f"the decisions cannot all stand; {one.problem}"
-                )
-                for one in self.review.doubts[before:]
-            ]
+                self.review.decisions.about(self.groups[key][0].roll, ABOUT, "")
 
     def find(self, roll: str, name: str = "") -> Student | None:
         if roll.startswith("?") or (not roll.isalnum() and identity.is_damaged(roll)):
@@ -129,7 +115,7 @@ class Register:
     def _was_decided(self, script: Script) -> bool:
         decisions = self.review.decisions
         return "roll" in decisions.subjects(script.roll) and bool(
-            decisions.about(script.roll, "roll", _whose(script), lapses=False)
+            decisions.about(script.roll, "roll", script.signature, lapses=False)
         )
 
     @cached_property
@@ -145,15 +131,12 @@ class Register:
 
     def _roll_doubt(self, script: Script) -> str:
         """The text that a decision settles. Two students may well give the same answers."""
-        text = _whose(script)
+        text = script.signature
         if not loose(script.roll) or script.roll[0] == "?" or identity.is_damaged(script.roll):
             self.lost_rolls[text] += 1
             if self.lost_rolls[text] > 1:
                 return f"{text} {self.lost_rolls[text]}"
-        # Release 1.0 took no account of the name.
-        stored = (text, script.digest)
-        about = self.review.decisions.about
-        return next((one for one in stored if about(script.roll, "roll", one, lapses=False)), text)
+        return text
 
     def _why_unknown(self, roll: str) -> str:
         if not roll:
@@ -213,128 +196,9 @@ class Register:
         found = [*owner, *self._namesakes(script), *map(spelled.__getitem__, near)]
         return list({one.roll: one for one in found}.values())[:3]
 
-    def _thin_out(self, student: Student, rivals: list[Script]) -> list[tuple[Script, Student]]:
-        """Apply --attempt, drop repeats, join parts, and return what is decided to be another's."""
-        rivals.sort(key=lambda script: (script.digest, script.time))
-        if self.attempt and not self.review.decisions.subjects(student.roll).get("script"):
-            self._choose_attempt(student, rivals, self.attempt)
-        self._keep(rivals, list({self.meaning(student, s): s for s in rivals}.values()), REPEAT)
-        if _are_parts(rivals):
-            self._join(rivals)
-        if len(rivals) > 1 and self.review.decisions.subjects(student.roll).get("script"):
-            return self._apply_decisions(student, rivals)
-        return []
-
-    def _join(self, parts: list[Script]) -> None:
-        if joined := _joined(parts):
-            self._keep(parts, parts[:1], JOINED)
-            parts[0] = joined
-
-    def _choose_attempt(self, student: Student, rivals: list[Script], which: str) -> None:
-        """Among scripts with the same columns: a file of written marks is no further attempt."""
-        for columns in sorted(set(map(_columns, rivals))):
-            alike = [one for one in rivals if _columns(one) == columns]
-            others = [one for one in rivals if _columns(one) != columns]
-            tries = list({(self.meaning(student, one), one.time): one for one in alike}.values())
-            at = chosen_attempt([one.time for one in tries], which)
-            if at is not None and len(tries) > 1 and _by_one_person(alike):
-                self._keep(rivals, [tries[at], *others], f"not the {which} attempt")
-
-    def _keep(self, rivals: list[Script], kept: list[Script], why: str) -> None:
-        self.set_aside += [(one, why) for one in rivals if not any(one is k for k in kept)]
-        rivals[:] = kept
-
-    def _apply_decisions(
-        self, student: Student, rivals: list[Script]
-    ) -> list[tuple[Script, Student]]:
-        before = len(self.review.doubts)
-        decided = list(zip(rivals, self._ask_which(student, rivals), strict=True))
-        kept = [script for script, outcome in decided if outcome == KEEP]
-        staying = kept or [script for script, outcome in decided if outcome is None]
-        if len(staying) > 1 and not ((kept or _are_parts(staying)) and _joined(staying)):
-            del self.review.doubts[before:]  # still open: they are asked about again, all together
-            return []
-        asked = self.review.doubts[before:]
-        self.review.doubts[before:] = [doubt for doubt in asked if doubt.standing != "open"]
-        leaving = [(script, owner) for script, owner in decided if isinstance(owner, Student)]
-        for script, _ in leaving:
-            rivals.remove(script)
-        self._keep(rivals, staying, "set aside by a decision")
-        self._join(rivals)
-        return leaving
-
-    def _ask_which(self, student: Student, rivals: list[Script]) -> list[Student | str | None]:
-        def understand(decision: str) -> Student | str | None:
-            other = keyword(KEEP, SKIP)(decision) or self._decided_student(decision)
-            return (
-                KEEP
-                if isinstance(other, Student) and loose(other.roll) == loose(student.roll)
-                else other
-            )
-
-        everything = sorted(script.digest for script in rivals)
-        return [
-            self.review.ask(
-                script,
-                student.roll,
-                "script",
-                raw=" | ".join(
-                    filter(None, [script.time, *(one or "-" for one in script.answers)])
-                ),
-                problem=f"{len(rivals)} different scripts have this roll",
-                readings="Write keep beside one; or skip, or the right roll, beside the others",
-                understand=understand,
-                text=f"{script.digest} among {everything}",
-            )
-            for script in rivals
-        ]
-
-
-def _whose(script: Script) -> str:
-    return " ".join([script.digest, *f"{script.name} {script.email}".casefold().split()])
-
 
 def _fullest_spelling(student: Student, scripts: Sequence[Script]) -> Student:
     """Without a roster, 007 rather than 7, whichever came first."""
     rolls = [one.roll for one in scripts if loose(one.roll) == loose(student.roll)]
     roll = max(rolls, key=lambda roll: (len(roll), roll), default=student.roll)
     return Student(roll, max(one.name for one in scripts))
-
-
-def _by_one_person(scripts: Sequence[Script]) -> bool:
-    """False if the e-mails differ or, without any, the names do beyond being cut short."""
-    emails = {one.email.strip().casefold() for one in scripts if "@" in one.email}
-    names = [set(identity.heading(one.name).split()) for one in scripts]
-    return len(emails) == 1 if emails else all(name <= max(names, key=len) for name in names)
-
-
-def _columns(script: Script) -> tuple[bool, ...]:
-    return tuple(answer is not None for answer in script.answers)
-
-
-def _are_parts(scripts: Sequence[Script]) -> bool:
-    """From files with different columns, such as a scan and the written marks."""
-    return len(set(map(_columns, scripts))) == len(scripts)
-
-
-def _joined(parts: Sequence[Script]) -> Script | None:
-    """One script from them all, unless two answer the same question."""
-    papers = {code_in(part.paper) for part in parts} - {""}
-    columns = list(zip(*(part.answers for part in parts), strict=True))
-    given = [[answer for answer in column if answer is not None] for column in columns]
-    if len(parts) < 2 or len(papers) > 1:
-        return None
-    typed = [[answer for answer in column if answer.strip()] for column in given]
-    commas = any(part.decimal_comma for part in parts)
-    pointed = (answer or "" for part in parts if not part.decimal_comma for answer in part.answers)
-    if any(len(column) > 1 for column in typed) or (commas and any(map(_COMMA.search, pointed))):
-        return None
-    return max(parts, key=lambda part: sum(_columns(part)))._replace(
-        answers=tuple(
-            next(iter(one or other), None) for one, other in zip(typed, given, strict=True)
-        ),
-        decimal_comma=commas,
-        paper=min(papers, default=""),
-        absent=max(part.absent for part in parts),
-        fault=max(part.fault for part in parts),
-    )

@@ -16,7 +16,7 @@ from qgen.grading.grader import Grader, Result, Status
 from qgen.grading.papers import Papers
 from qgen.grading.review import Review
 from qgen.grading.snapshot import SNAPSHOT, find_claim
-from qgen.marking import answer_text, spoken_key
+from qgen.marking import Form, answer_text, spoken_key
 from qgen.questions.question import Question
 from qgen.workflows.files import RESULTS
 from qgen.workflows.staging import exclusive
@@ -110,15 +110,17 @@ def amend(
         raise InputError("This question differs between papers. Say whose, with --roll or --paper.")
     code = (home or exam.papers[0]).code
     owner = roll if action == store.SET_MARK else ""
-    amendment = Amendment(action, code, version_of(named), reason.strip(), value, owner, is_narrow)
+    order = store.letter_order(named) if action == store.ACCEPT else ""
+    amendment = Amendment(
+        action, code, version_of(named), reason.strip(), value, owner, is_narrow, order
+    )
     store.check_amendment(amendment, named)
     Amended(exam, load_amendments(folder))  # never add to a file that cannot be used
     scope = f"roll {roll}" if owner else "every paper"
     if is_narrow and len(alike) < len(exam.papers):
         scope = f"paper {', '.join(alike[:8])}{' and others' * (len(alike) > 8)}"
-    covered = (
-        f"question {named.slot} of the spec ({named.kind}, key {named.key} on {code}), {scope}"
-    )
+    key = "" if named.form == Form.WRITTEN else f", key {named.key} on {code}"
+    covered = f"question {named.slot} of the spec ({named.kind}{key}), {scope}"
     store.append_amendment(folder, amendment, covered)
     return f"{action} {value}".strip() + f": {covered}"
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 
+from qgen.exact import Value
 from qgen.exam.model import Exam, Paper, Student
 from qgen.exam.record import solving_again
 from qgen.grading.diagnosis import Diagnosis, matching
@@ -32,7 +33,9 @@ class _Report(NamedTuple):
     answers: list[dict[str, object]]
 
 
-def _report(book: Markbook, result: Result, diagnosis: Diagnosis | None) -> _Report:
+def _report(
+    book: Markbook, result: Result, diagnosis: Diagnosis | None, out_of: Value | None
+) -> _Report:
     assert result.paper
     amended, answers, missed = book.marker.amended, list[dict[str, object]](), list[str]()
     for number, (question, cell) in enumerate(
@@ -61,6 +64,8 @@ def _report(book: Markbook, result: Result, diagnosis: Diagnosis | None) -> _Rep
     outcome = SimpleNamespace(
         total=book.total(result),
         maximum=book.maximum,
+        scaled=book.total(result, out_of),
+        out_of=out_of,
         mistake=diagnosis.mistake if diagnosis else "",
         explained=diagnosis.explained if diagnosis else (),
         missed_kinds=sorted(dict.fromkeys(missed), key=missed.count, reverse=True)[:_MOST_KINDS],
@@ -95,10 +100,11 @@ def write_feedback(
     diagnoses: Mapping[str, Diagnosis],
     assets: Path,
     stage: Stage,
+    out_of: Value | None,
     workers: int,
     progress: Progress | None,
 ) -> None:
-    reports = [_report(book, one, diagnoses.get(one.student.roll)) for one in book.graded]
+    reports = [_report(book, one, diagnoses.get(one.student.roll), out_of) for one in book.graded]
     reports.sort(key=lambda report: report.paper.code)  # a set's solutions are then worked once
     bare, done = book.exam._replace(papers=(), avoided=frozenset()), 0
     tasks = [

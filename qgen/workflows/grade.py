@@ -1,6 +1,6 @@
 """Grades answer files, and writes the results."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,15 +11,15 @@ from qgen.exam.identity import loose
 from qgen.exam.record import exam_folder, load_exam
 from qgen.exam.roster import read_roster
 from qgen.grading import result_tables as tables
-from qgen.grading.amendments import ACCEPT, AMENDMENTS, Amended, load_amendments
+from qgen.grading.amendments import Amended, load_amendments
 from qgen.grading.doubts import REVIEW, Decisions, Standing
 from qgen.grading.exported import refuse_quiz_responses
 from qgen.grading.grader import Status
 from qgen.grading.intake import Intake
 from qgen.grading.layouts import Columns
 from qgen.grading.markbook import Markbook, mark_class
+from qgen.grading.notices import about_rows_set_aside, about_set_marks
 from qgen.grading.snapshot import SNAPSHOT, snapshot_lines
-from qgen.grading.students import JOINED, REPEAT
 from qgen.tables import csv_bytes, read_tables, restore_text
 from qgen.trees import parse_number
 from qgen.workers import Progress
@@ -83,7 +83,7 @@ def grade(
     book = mark_class(exam, intake, students, amended, decisions, attempt)
     decisions.save()
     changes, mistakes = _changes(book, results / MARKS), list[tuple[str, int]]()
-    notices += [*decisions.notices, *_idle_marks(book), *_outdone_marks(book), *intake.notices]
+    notices += [*decisions.notices, *about_set_marks(book), *intake.notices]
     with staged(results, WITH_REPORTS, last=MARKS) as stage:
         stage.write(MARKS, csv_bytes(tables.marks_rows(book, scale)))
         stage.write(REVIEW, csv_bytes(tables.doubt_rows(book)))
@@ -94,7 +94,7 @@ def grade(
             mistakes, said = write_reports(book, home, stage, scale, workers, progress)
             notices += said
     # Only the first few are printed, and these can be one for every student.
-    notices += _set_aside(book)
+    notices += about_rows_set_aside(book)
     return _summary(book, results, intake.recognised, changes, notices, mistakes)
 
 
@@ -104,43 +104,6 @@ def _refuse_to_overwrite(path: Path, results: Path) -> None:
             f"{path} is one of the results. Name the answer files again: decisions in "
             f"{REVIEW} are taken from there without being named."
         )
-
-
-def _set_aside(book: Markbook) -> list[str]:
-    lines = (
-        (why in (JOINED, REPEAT), f"{one.place} (roll {one.roll}) was not used: {why}.")
-        for one, why in book.set_aside
-    )
-    return [line for _, line in sorted(lines)]
-
-
-def _idle_marks(book: Markbook) -> list[str]:
-    set_for = {roll for roll, marks in book.marker.amended.set_marks.items() if marks}
-    if set_for:
-        set_for -= {loose(r.student.roll) for r in book.results if r.status is not Status.ABSENT}
-    return [
-        f"A mark is set for roll {roll}, who has no script here. Check it in {AMENDMENTS}."
-        for roll in sorted(set_for)
-    ]
-
-
-def _outdone_marks(book: Markbook) -> Iterator[str]:
-    """A mark given on appeal may be less than an answer accepted later earns everyone else."""
-    amended = book.marker.amended
-    for student, _, script, paper, cells, _ in book.results if amended.set_marks else ():
-        given = amended.set_marks.get(loose(student.roll))
-        if not (given and script and paper and cells):
-            continue
-        typed = book.marker.cells(paper, script.answers, script.decimal_comma)
-        for at, question in enumerate(paper.questions):
-            if question.slot in given and typed[at].units > cells[at].units:
-                latest, _ = amended.applying(question, student.roll)[-1]
-                if latest.action == ACCEPT:
-                    yield (
-                        f"Roll {student.roll} keeps the mark of {cells[at].shown} set for "
-                        f"Q{at + 1}, though the answer now earns {typed[at].shown}. To give that, "
-                        f"delete the set-mark block in {AMENDMENTS}."
-                    )
 
 
 def _changes(book: Markbook, marks: Path) -> list[str]:

@@ -37,7 +37,7 @@ def write_reports(
     stage.write(MISTAKES, csv_bytes(tables.mistake_rows(book, diagnoses)))
     page = printer.wording.say("report", "document", printer.view, class_report(book, diagnoses))
     stage.write(REPORT, page.encode())
-    write_feedback(book, diagnoses, home / assets.FOLDER, stage, workers, progress)
+    write_feedback(book, diagnoses, home / assets.FOLDER, stage, out_of, workers, progress)
     notices = []
     if below := sum(result.units < 0 for result in book.graded):
         notices.append(f"Moodle refuses a negative grade, so {MOODLE} has 0 in {below} rows.")
@@ -47,7 +47,7 @@ def write_reports(
 def _statement(book: Markbook, out_of: Value | None) -> SimpleNamespace:
     rows = [
         SimpleNamespace(
-            section=tables.section_of(result.student),
+            section=result.student.section,
             roll=result.student.roll,
             name=result.student.name,
             status=result.status.value,
@@ -56,7 +56,7 @@ def _statement(book: Markbook, out_of: Value | None) -> SimpleNamespace:
         )
         for result in book.results
     ]
-    rows.sort(key=lambda row: row.section)
+    rows.sort(key=lambda row: (not row.section, row.section))
     sections = [
         SimpleNamespace(name=name, students=list(members))
         for name, members in groupby(rows, key=lambda row: row.section)

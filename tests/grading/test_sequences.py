@@ -1,12 +1,13 @@
 """Decisions, amendments and late files, in the orders in which a teacher meets them."""
 
+import re
 from shutil import copytree
 
 import pytest
 
 from tests.grading.classroom import keys, save
 from tests.grading.exams import HEADER, decide, grade, rows_of, small_exam, totals
-from tests.helpers import build, run
+from tests.helpers import build, pdf_text, run
 
 TWINS = HEADER + "7,3,2,B,AC,4\n7,0,2,B,AC,0\n"
 WITH_ESSAY = """
@@ -213,3 +214,68 @@ def test_gradebooks_use_the_learning_systems_own_ids(exam):
     grade(exam, HEADER + "7,3,2,B,AC,4\n", "--roster", listed)
     assert rows_of(exam / "results" / "gradebook-moodle.csv")[0]["ID number"] == "12"
     assert rows_of(exam / "results" / "gradebook-canvas.csv")[1]["SIS User ID"] == "S12"
+
+
+ANSWERS = "roll,Q1,Q2,Q3,Q4\n7,3,2,B,AC\n"
+
+
+def review(exam):
+    rows = rows_of(exam / "results" / "review.csv")
+    return [(row["question"], row["file"], row["row"]) for row in rows if row["status"] == "open"]
+
+
+def test_keeping_one_of_two_submissions_keeps_the_written_mark_too(exam):
+    written = save(exam.parent / "written.csv", "roll,Q5\n7,4\n")
+    rows = ANSWERS + "7,0,2,B,AC\n"
+    assert "2 different scripts" in marked(exam, rows, written, status=3)
+    assert {file for _, file, _ in review(exam)} == {"answers.csv"}
+    fill(exam, {3: "keep"})
+    said = marked(exam, rows, written)
+    assert totals(exam) == {"7": "9"}
+    assert "From written.csv, 1 row joined" in said
+    assert said.count("was not used") == 1
+
+
+@pytest.mark.parametrize("mark", ["6", ""])
+def test_a_bad_written_mark_is_blamed_on_its_own_file(exam, mark):
+    written = save(exam.parent / "written.csv", f"Marks\nroll,Q5\n7,{mark}\n")
+    marked(exam, ANSWERS, written, status=3)
+    assert review(exam) == [("Q5", "written.csv", "3")]
+
+
+@pytest.mark.parametrize(("decision", "total"), [("accept", "2"), ("absent", "absent")])
+def test_written_marks_with_no_answers_are_one_doubt(exam, decision, total):
+    written = save(exam.parent / "written.csv", "roll,Q5\n7,4\n8,2\n9,\n")
+    marked(exam, ANSWERS, written, status=3)
+    assert review(exam) == [("answers", "written.csv", "3")]
+    fill(exam, {3: decision})
+    marked(exam, ANSWERS, written)
+    assert totals(exam) == {"7": "10", "8": total, "9": "absent"}
+
+
+def test_the_same_answers_under_two_names_are_no_repeat(exam):
+    rows = f"name,{HEADER}Alpha Pawn,7,3,2,B,AC,4\nBeta Rook,7,3,2,B,AC,4\n"
+    marked(exam, rows, status=3)
+    fill(exam, {3: "8"})
+    marked(exam, rows)
+    assert totals(exam) == {"7": "10", "8": "10"}
+
+
+def test_an_accepted_option_is_followed_when_a_rebuild_moves_it(tmp_path):
+    spec = '[[question]]\nkind = "custom"\ntext = "?"\nanswer = "red"\noptions = '
+    exam = build(tmp_path, spec + '["red", "green", "blue"]')
+    run("amend", exam, "-q", 1, "--accept", "B", "--reason", "green is right too")
+    build(tmp_path, spec + '["red", "blue", "green"]', "--force")
+    marked(exam, "roll,Q1\n1,B\n2,C\n")
+    assert totals(exam) == {"1": "-0.33", "2": "1"}
+
+
+def test_the_report_gives_sections_and_tags_and_feedback_the_scaled_total(exam):
+    listed = save(exam.parent / "r.csv", "roll,section\n1,X\n2,X\n3,Y\n")
+    rows = HEADER + "1,3,2,B,AC,4\n2,3,0,B,AC,0\n3,0,0,B,,0\n"
+    grade(exam, rows, "--roster", listed, "--out-of", 20)
+    page = (exam / "results" / "report.html").read_text(encoding="utf-8")
+    words = " ".join(re.sub("<[^>]*>", " ", page).split())
+    assert "CO1 2 50% CO2 2 100%" in words
+    assert "X 2 7.5 Y 1 2" in words
+    assert "5 out of 10 10 out of 20" in pdf_text(exam / "results" / "feedback" / "2.pdf")

@@ -1,0 +1,59 @@
+"""What the teacher should know about a class that was graded all the same."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from qgen.exam.identity import loose
+from qgen.grading.amendments import ACCEPT, AMENDMENTS
+from qgen.grading.grader import Status
+from qgen.grading.markbook import Markbook
+from qgen.grading.rivals import JOINED, REPEAT
+
+
+def about_set_marks(book: Markbook) -> list[str]:
+    return [*_idle_marks(book), *_outdone_marks(book)]
+
+
+def about_rows_set_aside(book: Markbook) -> list[str]:
+    unused = sorted(
+        (why == REPEAT, one.source, one.row, f"{one.place} (roll {one.roll}) was not used: {why}.")
+        for one, why in book.set_aside
+        if why != JOINED
+    )
+    joined = Counter(one.source for one, why in book.set_aside if why == JOINED)
+    return [
+        *(
+            f"From {source}, {count:,} row{'s' * (count > 1)} joined the answers in another file."
+            for source, count in sorted(joined.items())
+        ),
+        *(line for *_, line in unused),
+    ]
+
+
+def _idle_marks(book: Markbook) -> list[str]:
+    set_for = {roll for roll, marks in book.marker.amended.set_marks.items() if marks}
+    if set_for:
+        set_for -= {loose(r.student.roll) for r in book.results if r.status is not Status.ABSENT}
+    return [
+        f"A mark is set for roll {roll}, who has no script here. Check it in {AMENDMENTS}."
+        for roll in sorted(set_for)
+    ]
+
+
+def _outdone_marks(book: Markbook) -> Iterator[str]:
+    """A mark given on appeal may be less than an answer accepted later earns everyone else."""
+    amended = book.marker.amended
+    for student, _, script, paper, cells, _ in book.results if amended.set_marks else ():
+        given = amended.set_marks.get(loose(student.roll))
+        if not (given and script and paper and cells):
+            continue
+        typed = book.marker.cells(paper, script.answers, script.decimal_comma)
+        for at, question in enumerate(paper.questions):
+            if question.slot in given and typed[at].units > cells[at].units:
+                latest, _ = amended.applying(question, student.roll)[-1]
+                if latest.action == ACCEPT:
+                    yield (
+                        f"Roll {student.roll} keeps the mark of {cells[at].shown} set for "
+                        f"Q{at + 1}, though the answer now earns {typed[at].shown}. To give that, "
+                        f"delete the set-mark block in {AMENDMENTS}."
+                    )
