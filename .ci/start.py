@@ -64,7 +64,7 @@ def main(arguments: list[str]) -> int:
     job, *rest = arguments
     set_up("[dev]" if job in ("test", "check") else "")
     if job == "test":
-        return run_tool("pytest", "-n", "auto", *rest)
+        return run_tool("pytest", "-n", "auto", "--dist", "loadfile", *rest)
     if job == "check":
         checks = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"])
         return int(sum(run_tool(*check) != 0 for check in checks) > 0)

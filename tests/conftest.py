@@ -4,6 +4,8 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from qgen.workers import collect_seldom
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -12,6 +14,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+collect_seldom()  # as the command does
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each subprocess compiles qgen again
 
 
 @pytest.fixture(scope="session")

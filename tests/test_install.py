@@ -15,13 +15,17 @@ ROOT = Path(__file__).resolve().parent.parent
 # The dependencies and the build backend are the test environment's, so nothing is downloaded.
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir", "--quiet"]
 # Runs the installed command, then lists every module and file that it opened.
-WATCHED_DEMO = """
+WATCHED_JOB = """
 import runpy, sys
 opened = set()
 sys.addaudithook(lambda event, details: event == "open" and opened.add(str(details[0])))
-sys.argv = ["qgen", "demo"]
 try:
-    runpy.run_module("qgen", run_name="__main__")
+    for command in sys.argv[1:]:
+        sys.argv = ["qgen", *command.split()]
+        try:
+            runpy.run_module("qgen", run_name="__main__")
+        except SystemExit as ending:
+            assert not ending.code, command
 finally:
     listed = "\\n".join(opened)
     with open("opened.txt", "w", encoding="utf-8") as file:
@@ -37,6 +41,10 @@ def call(*command, **options):
 
 def pip(command, *arguments):
     call(sys.executable, "-m", "pip", "--disable-pip-version-check", command, *OFFLINE, *arguments)
+
+
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*.*") if path.suffix != ".pyc"}
 
 
 def as_wheel(source):
@@ -71,14 +79,17 @@ def source(tmp_path):
 
 
 @pytest.mark.parametrize("package", [as_wheel, as_git_url, as_zip])
-def test_an_installed_copy_runs_the_demo(package, source, tmp_path):
+def test_an_installed_copy_builds_and_grades(package, source, tmp_path):
     site, desk = tmp_path / "site", tmp_path / "desk"
     pip("install", "--no-compile", "--target", site, package(source))
     source.rename(source.with_name("moved"))
     desk.mkdir()
     options = {"cwd": desk, "env": os.environ | {"PYTHONPATH": str(site)}}
 
-    call(sys.executable, "-c", WATCHED_DEMO, **options)
+    (desk / "answers.csv").write_text("roll,Q1,Q2,Q3,Q4,Q5,Q6\n007,,,,,,\n", encoding="utf-8")
+    job = ("init", "build exam.toml -o exam", "grade exam answers.csv")
+
+    call(sys.executable, "-c", WATCHED_JOB, *job, **options)
 
     opened = [Path(line) for line in (desk / "opened.txt").read_text("utf-8").splitlines()]
     own_folders = {ROOT / "qgen", ROOT / "templates"}
@@ -86,11 +97,12 @@ def test_an_installed_copy_runs_the_demo(package, source, tmp_path):
     installed = {path.suffix for path in opened if site / "qgen" in path.parents}
     assert installed >= {".py", ".j2", ".toml", ".ttf"}
 
-    demo = desk / "qgen-demo"
-    assert "Example Institute of Technology" in pdf_text(demo / "print" / "papers.pdf")
-    with (demo / "results" / "marks.csv").open(encoding="utf-8-sig", newline="") as marks:
+    assert "Question 6" in pdf_text(desk / "exam" / "print" / "papers.pdf")
+    with (desk / "exam" / "results" / "marks.csv").open(encoding="utf-8-sig", newline="") as marks:
         assert "graded" in {row["status"] for row in csv.DictReader(marks)}
 
     (command,) = site.glob("*/qgen.exe" if os.name == "nt" else "bin/qgen")
     assert "root-value" in call(command, "kinds", **options)
     assert list(site.glob("qgen/fonts/LICENSE*"))
+    for folder, there in (("qgen", "qgen"), ("templates", "qgen/templates")):
+        assert files_in(ROOT / folder) <= files_in(site / there)
