@@ -101,7 +101,7 @@ class Brief(NamedTuple):
         if isinstance(self.tree, str):
             return None
         usual = [
-            request
+            (request, kind.states_search)
             for kind, form in zip(self.kinds, self.forms, strict=True)
             if (request := kind.request(self.level, form, self.settings))
         ]
@@ -110,8 +110,7 @@ class Brief(NamedTuple):
             if keys:
                 raise InputError(f'{self.kinds[0].name} generates no tree. Remove the key "tree".')
             return None
-        # The most particular request leads: chance or vectors, then a ragged or deeper shape.
-        base = max(usual, key=lambda one: (one.chance, one.branching.size > 1, one.depth.high))
+        base, _ = max(usual, key=lambda pair: _particularity(*pair))
         request = _with_keys(base, keys)._replace(rules=self.rules)
         reshaped = keys.keys() & {"branching", "depth", "shape", "values", "ordering", "pruned"}
         wanted = set() if reshaped else set(base.constraints)
@@ -151,6 +150,11 @@ class Brief(NamedTuple):
         band = sorted(band, key=lambda count: abs(count - centre))[:_BAND] or typical[:1]
         low = min(band)
         return TreeMaker(request._replace(pruned=Span(low, min(max(band), low + _BAND))))
+
+
+def _particularity(request: TreeRequest, prunes: bool) -> tuple[int, ...]:
+    """Under one figure, the kind with the most particular needs chooses the tree."""
+    return request.chance, request.branching.size > 1, prunes, request.depth.high
 
 
 def _fewest_leaves(request: TreeRequest) -> int:

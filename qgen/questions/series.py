@@ -8,6 +8,7 @@ in its lane and catches as many mistakes as the pilot's better ones did.
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from hashlib import sha256
 from random import Random
 from typing import NamedTuple
 from zlib import crc32
@@ -52,6 +53,29 @@ class _Lanes:
 
     def of(self, answer: Item | None) -> int:
         return self.known.get(answer, crc32(str(answer).encode()) % self.count)
+
+
+class _Targets:
+    """The lanes dealt to one paper.
+
+    Under one figure they may exclude each other: with two plies, much pruning means that the
+    first move is best. So the questions take turns to give way, and to a lane chosen by lot.
+    """
+
+    def __init__(self, seed: str, lanes: Sequence[_Lanes], paper: int) -> None:
+        self.shares, self.lot = lanes, f"{seed}/{paper}"
+        self.lanes = [deal(f"{seed}/lane{at}", one.count, paper) for at, one in enumerate(lanes)]
+        self.turn = deal(f"{seed}/turn", len(lanes), paper)
+
+    def fit(self, posed: Sequence[Posed]) -> tuple[int, ...]:
+        """Greater is better. It starts with a flag for each question that meets its target."""
+        found = [share.of(one.content) for share, one in zip(self.shares, posed, strict=True)]
+        met = [
+            lane == target and one.meets_right_count
+            for lane, target, one in zip(found, self.lanes, posed, strict=True)
+        ]
+        lot = 0 if all(met) else sha256(f"{self.lot}/{found}".encode()).digest()[0]
+        return *met[self.turn :], *met[: self.turn], lot
 
 
 def _uses(posed: Sequence[Posed]) -> set[str]:
@@ -114,31 +138,26 @@ class Series:
     def version(self, paper: int, taken: frozenset[str] = frozenset()) -> Version | None:
         """The version for one paper, using nothing in `taken`; None if the pool has run out."""
         rng = Random(f"{self.seed}/{paper}")
-        targets = [
-            deal(f"{self.seed}/lane{at}", lanes.count, paper) for at, lanes in enumerate(self.lanes)
-        ]
-        aims = [aim for content, aim in self.aims if self.lanes[0].of(content) == targets[0]]
-        best, best_score, contenders = None, (-1, -1), 0
+        targets = _Targets(self.seed, self.lanes, paper)
+        aims = [aim for content, aim in self.aims if self.lanes[0].of(content) == targets.lanes[0]]
+        best, best_fit, best_caught, contenders = None, tuple[int, ...](), 0, 0
         for attempt in range(_TRIES):
             if best and attempt >= _PATIENCE:
                 break
             aim = rng.choice(aims) if aims and attempt % 8 < 7 else None
-            if aim and len(targets) > 1 and attempt % 2:
+            if aim and len(self.lanes) > 1 and attempt % 2:
                 aim = None
             posed = self._posed(rng, paper, aim, taken)
             if not posed or (taken and taken & _uses(posed)):
                 continue
-            hits = sum(
-                lanes.of(one.content) == target and one.meets_right_count
-                for one, lanes, target in zip(posed, self.lanes, targets, strict=True)
-            )
-            if hits < best_score[0]:
+            if (fit := targets.fit(posed)) < best_fit:
                 continue
             version = _offered(posed)
-            if (hits, version.mistakes_caught) > best_score:
-                best, best_score = version, (hits, version.mistakes_caught)
-            contenders += hits == len(posed) or self.own_tree is not None
-            if contenders >= _CONTENDERS or best_score >= (len(posed), self.enough_caught):
+            if (fit, version.mistakes_caught) > (best_fit, best_caught):
+                best, best_fit, best_caught = version, fit, version.mistakes_caught
+            is_met = all(fit[: len(posed)])
+            contenders += is_met or self.own_tree is not None
+            if contenders >= _CONTENDERS or (is_met and best_caught >= self.enough_caught):
                 break
         if best:
             _confirm(best)

@@ -1,4 +1,4 @@
-"""300 versions of every kind, type and level, held to the rules in tests/questions/fairness.py."""
+"""300 versions of every kind, type and level, and of groups under one figure."""
 
 from tests.benchmarks.harness import Row
 
@@ -6,20 +6,24 @@ VERSIONS = 300
 
 
 def survey():
+    from qgen.questions.kind import LEVELS
     from tests.questions.fairness import top_share, unfairness
-    from tests.questions.helpers import EVERY_SETTING, versions
+    from tests.questions.helpers import EVERY_SETTING, GROUPS, versions
 
     worst = {True: 0, False: 0}
     unfair = []
-    for kind, form, level in EVERY_SETTING:
-        questions = [one for (one,) in versions(kind, VERSIONS, "survey", type=form, level=level)]
-        unfair += [f"{kind} {form} {level}: {fault}" for fault in unfairness(questions)]
-        answers = [question.answer for question in questions]
-        if form != "WRITTEN":
-            few = len(set(answers)) <= 3
-            worst[few] = max(worst[few], top_share(answers))
+    requests = [(kind, {"type": form, "level": level}) for kind, form, level in EVERY_SETTING]
+    requests += [(kinds, {"level": level}) for kinds in GROUPS for level in LEVELS]
+    for kinds, keys in requests:
+        for questions in zip(*versions(kinds, VERSIONS, "survey", **keys), strict=True):
+            name = f"{questions[0].kind} in {kinds} {keys}"
+            unfair += [f"{name}: {fault}" for fault in unfairness(questions)]
+            answers = [question.answer for question in questions]
+            if questions[0].form != "WRITTEN":
+                few = len(set(answers)) <= 3
+                worst[few] = max(worst[few], top_share(answers))
     print(
-        f"{len(EVERY_SETTING)} settings of {VERSIONS} versions: the commonest answer takes at most "
+        f"{len(requests)} settings of {VERSIONS} versions: the commonest answer takes at most "
         f"{worst[False]:.0%}, or {worst[True]:.0%} where there are two or three"
     )
     print(*unfair, sep="; ")

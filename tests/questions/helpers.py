@@ -14,6 +14,15 @@ EVERY_SETTING = [
     for form in kind.forms
     for level in ("easy", "medium", "hard")
 ]
+GROUPS = [
+    ["root-value", "best-move"],
+    ["root-value", "pruned-leaves"],
+    ["examined-count", "pruned-leaves"],
+    ["root-value", "best-move", "pruned-count"],
+    ["node-value", "best-line", "cutoff-nodes"],
+    ["best-move", "alpha-beta-at", "pruned-count"],
+    ["expected-value", "best-move"],
+]
 
 
 def series(kind, seed="test", **keys):

@@ -12,6 +12,8 @@ from tests.helpers import (
     run,
     write_spec,
 )
+from tests.questions.fairness import unfairness
+from tests.questions.helpers import versions
 
 TINY = '[[question]]\nkind = "root-value"\ntree = { branching = 2, depth = 1, values = "1..3" }\n'
 
@@ -93,3 +95,10 @@ def test_tags_and_writing_space_are_printed(tmp_path):
     exam = build(tmp_path, spec)
     assert "CO2 · Apply · Written · 4 marks" in pdf_text(exam / "print" / "papers.pdf")
     assert "Marking guide" in pdf_text(exam / "teacher" / "solutions.pdf")
+
+
+def test_questions_under_one_small_figure_each_spread_their_answers():
+    # With two plies, much pruning means that the first move is best.
+    drawn = versions(["best-move", "pruned-count"], 48, level="easy")
+    for questions in zip(*drawn, strict=True):
+        assert unfairness(questions) == []
