@@ -39,7 +39,8 @@ _SAFELY_FULL = 0.95  # of a page, since Word's fonts are not the ones measured
 
 
 def export(printer: Printer, options: Options) -> Exported:
-    return Exported(_files(printer, options), [])
+    usual = "Large print is not exported: every paper in papers.docx is at the usual size."
+    return Exported(_files(printer, options), [usual] * bool(printer.large_print))
 
 
 def _files(printer: Printer, options: Options) -> Iterator[tuple[str, bytes]]:

@@ -114,3 +114,9 @@ def test_a_file_named_without_a_suffix_gets_its_formats(tmp_path):
     exam = small_exam(tmp_path)
     assert "quiz.zip" in run("export", exam, "--to", "canvas", "-o", tmp_path / "quiz").stdout
     assert (tmp_path / "quiz.zip").read_bytes().startswith(b"PK")
+
+
+@pytest.mark.parametrize("to", ["docx", "latex"])
+def test_an_editable_export_says_that_it_leaves_large_print_out(tmp_path, to):
+    exam = build(tmp_path, f'large_print = "A"\n{ONE}', "--no-solutions")
+    assert "Large print is not" in run("export", exam, "--to", to, "-o", tmp_path / "out").stdout

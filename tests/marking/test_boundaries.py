@@ -87,3 +87,11 @@ def test_only_a_bare_number_stands_for_the_option_that_equals_it():
     assert read_answer("5.0", Form.MCQ, ["5", "6"]).readings == (frozenset("A"),)
     assert not read_answer("move 5", Form.MCQ, ["5", "6"]).complete
     assert not read_answer("1", Form.MCQ, ["move 2", "move 1"]).complete
+
+
+def test_an_option_with_a_comma_is_not_taken_for_a_decimal():
+    assert not read_answer("2.5", Form.MCQ, ["2,5", "3"]).complete
+
+
+def test_one_letter_on_both_sides_of_or_is_a_slip():
+    assert read_answer("A or A", Form.MSQ, OPTIONS).state is State.INVALID

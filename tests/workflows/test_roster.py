@@ -232,7 +232,7 @@ def test_the_owner_of_the_paper_is_suggested_for_a_mistyped_roll(exam, tmp_path)
     answers = roster(tmp_path, f"roll,paper,Q1,Q2\n009,{code},3,A\n007,,?,A\n", "answers.csv")
     run("grade", exam, answers, "--marks-only", status=3)
     with (exam / "results" / "review.csv").open(encoding="utf-8-sig") as file:
-        answer, roll = csv.DictReader(file)
+        roll, answer = csv.DictReader(file)
     assert roll["readings"].startswith("CS/9 (Gamma Tempo)?")
     assert answer["name"] == "Alpha Pawn"
 
