@@ -100,5 +100,5 @@ def test_tags_and_writing_space_are_printed(tmp_path):
 def test_questions_under_one_small_figure_each_spread_their_answers():
     # With two plies, much pruning means that the first move is best.
     drawn = versions(["best-move", "pruned-count"], 48, level="easy")
-    for questions in zip(*drawn, strict=True):
-        assert unfairness(questions) == []
+    for column in zip(*drawn, strict=True):
+        assert unfairness(column) == []
