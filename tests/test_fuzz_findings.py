@@ -103,3 +103,11 @@ def test_damaged_parameters_stop_solutions_but_not_marks(damage, params):
 def test_a_late_paper_is_not_drawn_from_a_damaged_spec(damage, key, value):
     folder = damage(("spec", "question", 1, key), value)
     assert "exam.json is damaged" in refusal("add", folder, "2")
+
+
+def test_a_record_whose_tree_no_longer_suits_its_question(tmp_path):
+    exam = build(tmp_path, '[[question]]\nkind = "horizon"', "--no-solutions")
+    data = record(exam)
+    data["papers"][0]["questions"][0]["params"]["plies"] = 0
+    (exam / "exam.json").write_text(json.dumps(data | {"solutions": True}), encoding="utf-8")
+    assert "Restore exam.json" in refusal("reprint", exam, "--workers", 1)

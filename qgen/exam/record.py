@@ -18,7 +18,7 @@ from qgen.exam.spec_keys import EXAM_KEYS, INHERITED_KEYS, QUESTION_KEYS
 from qgen.files import read_text
 from qgen.marking import Form, Scheme, parse_key
 from qgen.marking.keys import LETTERS, ChoiceKey
-from qgen.questions.kind import LEVELS
+from qgen.questions.kind import LEVELS, UnsuitableError
 from qgen.questions.question import Question
 from qgen.recovery import recovered
 from qgen.search.rules import CUTOFFS, ORDERS, Rules
@@ -142,7 +142,7 @@ def solving_again() -> Iterator[None]:
     """Only its own kind can judge a question's tree and parameters, so their damage shows late."""
     try:
         yield
-    except _DAMAGE as error:
+    except (UnsuitableError, *_DAMAGE) as error:
         raise KeyCheckError(
             f"A question cannot be solved again from its record ({error!a:.150}). "
             f"Restore {RECORD} if it was edited; otherwise please report this."
