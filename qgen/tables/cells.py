@@ -13,18 +13,20 @@ Place = tuple[int, int]
 """A row and a column, both from 0."""
 
 _EXACT_FLOATS = 2**53
-_BUILT_IN_PERCENT_FORMATS = (9, 10)
+_BUILT_IN_FORMATS = {9: "0%", 10: "0.00%"}
+_ZEROS = re.compile("0{2,20}")
+_STROKE = "\u0336"
 _FORMAT_LITERALS = re.compile(r'"[^"]*"|[\\_*].')
 
 
 @dataclass(slots=True)
 class Survey:
-    """What calamine does not tell: a sheet's size before it is loaded, errors and percentages."""
+    """What calamine does not tell: a sheet's size before it is loaded, errors and formatting."""
 
     rows: int = 0
     columns: int = 0
-    errors: dict[Place, str] = field(default_factory=dict)
-    percentages: list[Place] = field(default_factory=list)
+    texts: dict[Place, str] = field(default_factory=dict)  # that replace the bare value
+    formatted: list[tuple[int, int, str]] = field(default_factory=list)  # row, column and format
     empty_formulas: int = 0
 
     def include(self, row: int, column: int) -> None:
@@ -34,12 +36,29 @@ class Survey:
             self.columns = column + 1
 
 
-def percent_styles(style_formats: list[int], custom_formats: dict[int, str]) -> set[int]:
-    """The styles that show 0.5 as 50%, given the number format of each style."""
-    percent_formats = {
-        number for number, code in custom_formats.items() if "%" in _FORMAT_LITERALS.sub("", code)
-    }.union(_BUILT_IN_PERCENT_FORMATS)
-    return {style for style, number in enumerate(style_formats) if number in percent_formats}
+def telling_formats(style_formats: list[int], custom_formats: dict[int, str]) -> dict[int, str]:
+    """By style, "%" if it shows 0.5 as 50%, or "000" if it shows roll 7 as 007."""
+    telling = {
+        number: code if _ZEROS.fullmatch(code) else "%"
+        for number, code in (custom_formats | _BUILT_IN_FORMATS).items()
+        if _ZEROS.fullmatch(code) or "%" in _FORMAT_LITERALS.sub("", code)
+    }
+    return {style: telling[n] for style, n in enumerate(style_formats) if n in telling}
+
+
+def formatted_text(value: float, code: str) -> str:
+    """A number in one of the telling formats. Nothing is rounded away."""
+    if code == "%":
+        return percent_text(value)
+    text = cell_text(value)
+    return text.zfill(len(code)) if text.isdigit() else text
+
+
+def run_text(text: str, *, struck: bool, raised: bool) -> str:
+    """Part of a cell, marked so that neither 2³ nor a crossed-out 2 beside a 3 reads as 23."""
+    if struck:
+        return "".join(letter if letter.isspace() else letter + _STROKE for letter in text)
+    return f"^{text}" if raised and text.lstrip("-+\N{MINUS SIGN}")[:1].isdigit() else text
 
 
 def cell_text(value: object) -> str:
@@ -48,7 +67,7 @@ def cell_text(value: object) -> str:
         return value
     if isinstance(value, float):
         # Past this size digits were lost, and the exponent should stay to show it.
-        return _plain(Decimal(repr(value))) if abs(value) < _EXACT_FLOATS else repr(value)
+        return _plain(_decimal(value)) if abs(value) < _EXACT_FLOATS else repr(value)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime.timedelta):
@@ -58,12 +77,17 @@ def cell_text(value: object) -> str:
 
 def percent_text(value: float) -> str:
     """What was typed to give a percentage cell this value."""
-    return f"{_plain(Decimal(repr(value)).scaleb(2))}%" if math.isfinite(value) else repr(value)
+    return f"{_plain(_decimal(value).scaleb(2))}%" if math.isfinite(value) else repr(value)
 
 
 def duration_text(seconds: int) -> str:
     minutes, second = divmod(abs(seconds), 60)
     return f"{'-' if seconds < 0 else ''}{minutes // 60:02}:{minutes % 60:02}:{second:02}"
+
+
+def _decimal(value: float) -> Decimal:
+    """To a spreadsheet's 15 digits: it shows 3 for a formula that stored 3.0000000000000004."""
+    return Decimal(repr(value) if value % 1 == 0 else f"{value:.15g}")
 
 
 def _plain(number: Decimal) -> str:

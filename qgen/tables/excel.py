@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from qgen.tables.cells import Survey, cell_text, percent_text, sheet_notices
+from qgen.tables.cells import Survey, cell_text, formatted_text, sheet_notices
 from qgen.tables.table import Allowance, Table, sheet_source
 
 
@@ -45,11 +45,11 @@ def _load(data: bytes, name: str, surveys: list[Survey]) -> list[Table]:
 def _text_rows(values: Sequence[Sequence[object]], survey: Survey) -> list[list[str]]:
     texts = _SharedTexts()
     rows = [[texts[type(value), value] for value in row] for row in values]
-    for row, column in survey.percentages:
+    for row, column, code in survey.formatted:
         value = values[row][column] if row < len(values) and column < len(values[row]) else None
         if isinstance(value, int | float) and not isinstance(value, bool):
-            rows[row][column] = percent_text(value)
-    for (row, column), text in survey.errors.items():
+            rows[row][column] = formatted_text(value, code)
+    for (row, column), text in survey.texts.items():
         rows.extend([] for _ in range(row + 1 - len(rows)))
         rows[row].extend([""] * (column + 1 - len(rows[row])))
         rows[row][column] = text

@@ -8,7 +8,14 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from qgen import limits
-from qgen.tables.cells import UNCALCULATED, cell_text, duration_text, percent_text, sheet_notices
+from qgen.tables.cells import (
+    UNCALCULATED,
+    cell_text,
+    duration_text,
+    percent_text,
+    run_text,
+    sheet_notices,
+)
 from qgen.tables.table import Allowance, Table, check_limit, sheet_source
 
 MEDIA_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
@@ -16,6 +23,8 @@ MEDIA_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
 _CELLS = ("table-cell", "covered-table-cell")
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 _TEXT_MARKUP = ("p", "h", "span", "a", *_SPACES)
+_STRIKES = ("text-line-through-style", "text-line-through-type")
+_RAISED = re.compile("super|[1-9]")
 _DURATION = re.compile(r"PT(\d+)H(\d+)M(\d+)(?:\.\d+)?S")
 
 
@@ -46,6 +55,10 @@ class _Reader:
         self._in_paragraph = False
         self._ignored_depth = 0
         self._shared: dict[str, str] = {}
+        self._styles: dict[str, dict[str, str]] = {}  # the properties of each, by name
+        self._style: dict[str, str] = {}  # the one being defined
+        self._spans: list[dict[str, str]] = []
+        self._is_hidden = False
 
     def start(self, name: str, qualified: dict[str, str]) -> None:
         tag = name.rpartition(":")[2]
@@ -63,6 +76,14 @@ class _Reader:
             check_limit(self._name, len(self.tables) + 1, limits.TABLE_SHEETS, "sheets")
             self._source = sheet_source(self._name, attributes.get("name", ""))
             self._rows, self._empty_rows, self._width = [], 0, 0
+            self._is_hidden = self._style_of(attributes).get("display") == "false"
+        elif tag == "style":
+            self._style = self._styles.setdefault(attributes.get("name", ""), {})
+        elif tag in ("table-properties", "text-properties"):
+            self._style.update(attributes)
+
+    def _style_of(self, attributes: dict[str, str]) -> dict[str, str]:
+        return self._styles.get(attributes.get("style-name", ""), {})
 
     def _start_within_cell(self, tag: str, attributes: dict[str, str]) -> None:
         if self._ignored_depth or (tag not in _TEXT_MARKUP and not self._in_paragraph):
@@ -70,14 +91,21 @@ class _Reader:
         elif tag in ("p", "h"):
             self._paragraphs.append([])
             self._in_paragraph = True
+        elif tag == "span":
+            self._spans.append(self._style_of(attributes))
         elif tag in _SPACES:
             count = int(attributes.get("c", 1))
             self._allowance.claim_unzipped(self._source, count)
             self.add_text(_SPACES[tag] * count)
 
     def add_text(self, text: str) -> None:
-        if self._in_paragraph:
-            self._paragraphs[-1].append(text)
+        if not self._in_paragraph:
+            return
+        for style in self._spans:
+            struck = any(style.get(key, "none") != "none" for key in _STRIKES)
+            raised = bool(_RAISED.match(style.get("text-position", "")))
+            text = run_text(text, struck=struck, raised=raised)
+        self._paragraphs[-1].append(text)
 
     def end(self, name: str) -> None:
         tag = name.rpartition(":")[2]
@@ -85,13 +113,15 @@ class _Reader:
             self._ignored_depth -= 1
         elif tag in ("p", "h"):
             self._in_paragraph = False
+        elif tag == "span" and self._spans:
+            self._spans.pop()
         elif tag in _CELLS and self._cell is not None:
             self._end_cell(self._cell)
         elif tag == "table-row":
             self._end_row()
         elif tag == "table":
             self._allowance.claim_sheet(self._source, len(self._rows), self._width)
-            notices = sheet_notices(self._source, self._rows, hidden=False)
+            notices = sheet_notices(self._source, self._rows, self._is_hidden)
             self.tables.append(Table(self._source, self._rows, notices=notices))
 
     def _end_cell(self, cell: dict[str, str]) -> None:
@@ -123,7 +153,9 @@ def _text(cell: dict[str, str], paragraphs: list[str]) -> str:
         case "error":
             return shown or "#ERROR!"
         case "float" | "currency" if "value" in cell:
-            return shown if shown.startswith(("#", "Err:")) else cell_text(float(cell["value"]))
+            text = cell_text(float(cell["value"]))
+            is_padded = shown.isdigit() and shown == text.zfill(len(shown))
+            return shown if is_padded or shown.startswith(("#", "Err:")) else text
         case "percentage" if "value" in cell:
             return percent_text(float(cell["value"]))
         case "date":

@@ -5,14 +5,16 @@ from struct import unpack_from
 
 from qgen import limits
 from qgen.errors import InputError
-from qgen.tables.cells import Survey, percent_styles
+from qgen.tables.cells import Survey, telling_formats
 from qgen.tables.compound import read_stream
 from qgen.tables.table import check_limit
+from qgen.tables.xls_strings import marked_strings
 
 _END, _PASSWORD, _SHEET, _STYLE, _FORMAT = 0x0A, 0x2F, 0x85, 0xE0, 0x41E
 _FORMULA, _BOOLEAN_OR_ERROR, _NUMBER_RUN = 0x06, 0x205, 0xBD
 _NUMBERS = (0x203, 0x27E)
-_TEXTS = (0xD6, 0xFD, 0x204)
+_SHARED_TEXT = 0xFD
+_TEXTS = (0xD6, _SHARED_TEXT, 0x204)
 _CELLS = frozenset([_FORMULA, _BOOLEAN_OR_ERROR, _NUMBER_RUN, *_NUMBERS, *_TEXTS])
 
 _NOT_A_NUMBER = b"\xff\xff"
@@ -44,10 +46,11 @@ def survey_xls(data: bytes, name: str) -> list[Survey]:
         for kind, body in records
         if kind == _FORMAT
     }
-    percent = percent_styles(styles, formats)
+    telling = telling_formats(styles, formats)
     starts = [unpack_from("<I", body)[0] for kind, body in records if kind == _SHEET]
     check_limit(name, len(starts), limits.TABLE_SHEETS, "sheets")
-    return [_survey_sheet(stream, start, percent) for start in starts]
+    marked = marked_strings(records)
+    return [_survey_sheet(stream, start, telling, marked) for start in starts]
 
 
 def _records(stream: bytes, position: int) -> Iterator[tuple[int, bytes]]:
@@ -60,7 +63,9 @@ def _records(stream: bytes, position: int) -> Iterator[tuple[int, bytes]]:
         position += 4 + size
 
 
-def _survey_sheet(stream: bytes, start: int, percent: set[int]) -> Survey:
+def _survey_sheet(
+    stream: bytes, start: int, telling: dict[int, str], marked: dict[int, str]
+) -> Survey:
     survey = Survey()
     for kind, body in _records(stream, start):
         if kind not in _CELLS:
@@ -69,13 +74,15 @@ def _survey_sheet(stream: bytes, start: int, percent: set[int]) -> Survey:
         style_offsets = range(4, len(body) - 2, 6) if kind == _NUMBER_RUN else [4]
         for column, offset in enumerate(style_offsets, first):
             survey.include(row, column)
-            if unpack_from("<H", body, offset)[0] in percent:
-                survey.percentages.append((row, column))
+            if code := telling.get(unpack_from("<H", body, offset)[0]):
+                survey.formatted.append((row, column, code))
         result = body[6] if kind == _FORMULA and body[12:14] == _NOT_A_NUMBER else None
         if result == _EMPTY_RESULT:
             survey.empty_formulas += 1
         elif result == _ERROR_RESULT:
-            survey.errors[row, first] = _ERRORS.get(body[8], "#ERROR!")
+            survey.texts[row, first] = _ERRORS.get(body[8], "#ERROR!")
         elif kind == _BOOLEAN_OR_ERROR and body[7]:
-            survey.errors[row, first] = _ERRORS.get(body[6], "#ERROR!")
+            survey.texts[row, first] = _ERRORS.get(body[6], "#ERROR!")
+        elif marked and kind == _SHARED_TEXT and (at := unpack_from("<I", body, 6)[0]) in marked:
+            survey.texts[row, first] = marked[at]
     return survey

@@ -7,10 +7,11 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from qgen import limits
-from qgen.tables.cells import UNCALCULATED, Survey, percent_styles
+from qgen.tables.cells import UNCALCULATED, Survey, run_text, telling_formats
 from qgen.tables.table import check_limit
 
 WORKBOOK_PART = "xl/workbook.xml"
+_STRINGS = "xl/sharedstrings.xml"
 
 
 def survey_xlsx(archive: ZipFile, name: str) -> list[Survey]:
@@ -24,7 +25,8 @@ def survey_xlsx(archive: ZipFile, name: str) -> list[Survey]:
     targets = {
         link.get("Id"): link.attrib["Target"] for link in parse("xl/_rels/workbook.xml.rels")
     }
-    percent = _percent_styles(parse("xl/styles.xml")) if "xl/styles.xml" in parts else set()
+    formats = _formats(parse("xl/styles.xml")) if "xl/styles.xml" in parts else {}
+    marked = _marked_strings(archive.read(parts[_STRINGS])) if _STRINGS in parts else {}
     never_calculated = any(
         settings.get("fullCalcOnLoad") in ("1", "true")
         for settings in workbook.iterfind("{*}calcPr")
@@ -35,7 +37,7 @@ def survey_xlsx(archive: ZipFile, name: str) -> list[Survey]:
     for sheet in sheets:
         link = {_local(key): value for key, value in sheet.items()}["id"]
         part = posixpath.normpath(posixpath.join("/xl", targets[link])).lstrip("/").lower()
-        scanner = _SheetScanner(percent, never_calculated)
+        scanner = _SheetScanner(formats, marked, never_calculated)
         with archive.open(parts[part]) as xml:
             scanner.parser.ParseFile(xml)
         surveys.append(scanner.survey)
@@ -46,13 +48,34 @@ def _local(name: str) -> str:
     return name.rpartition("}")[2]
 
 
-def _percent_styles(styles: Element) -> set[int]:
+def _formats(styles: Element) -> dict[int, str]:
     custom = {
         int(entry.attrib["numFmtId"]): entry.get("formatCode", "")
         for entry in styles.iterfind("{*}numFmts/{*}numFmt")
     }
     formats = [int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf")]
-    return percent_styles(formats, custom)
+    return telling_formats(formats, custom)
+
+
+def _marked_strings(xml: bytes) -> dict[str, str]:
+    """By index, the shared strings that have a part crossed out or raised."""
+    marked = {}
+    if b"strike" in xml or b"superscript" in xml:
+        for index, string in enumerate(fromstring(xml).iterfind("{*}si")):
+            runs = string.findall("{*}r")
+            text = "".join(map(_run, runs))
+            if text != "".join(run.findtext("{*}t", "") for run in runs):
+                marked[str(index)] = text
+    return marked
+
+
+def _run(run: Element) -> str:
+    font = {_local(one.tag): one.get("val", "1") for one in run.iterfind("{*}rPr/*")}
+    return run_text(
+        run.findtext("{*}t", ""),
+        struck=font.get("strike") in ("1", "true"),
+        raised=font.get("vertAlign") == "superscript",
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -64,13 +87,16 @@ def _column_index(letters: str) -> int:
 
 
 class _SheetScanner:
-    """Follows the cells of one sheet. Text is collected only for errors and formulas."""
+    """Follows the cells of one sheet. Text is collected only where it may need correcting."""
 
-    def __init__(self, percent: set[int], never_calculated: bool) -> None:
+    def __init__(
+        self, formats: dict[int, str], marked: dict[str, str], never_calculated: bool
+    ) -> None:
         self.survey = Survey()
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self._start
-        self._percent = {str(style) for style in percent}
+        self._formats = {str(style): code for style, code in formats.items()}
+        self._marked = marked
         # A library that cannot calculate stores 0, and asks for a calculation on loading.
         self._placeholder = "0" if never_calculated else None
         self._row = self._column = -1
@@ -99,9 +125,9 @@ class _SheetScanner:
 
     def _start_content(self, tag: str, cell: dict[str, str]) -> None:
         self.survey.include(self._row, self._column)
-        if cell.get("s", "0") in self._percent and tag == "v":
-            self.survey.percentages.append((self._row, self._column))
-        if tag == "f" or cell.get("t") == "e":
+        if (code := self._formats.get(cell.get("s", "0"))) and tag == "v":
+            self.survey.formatted.append((self._row, self._column, code))
+        if tag == "f" or cell.get("t") == "e" or (self._marked and cell.get("t") == "s"):
             self.parser.EndElementHandler = self._end
         if tag != "f" and self.parser.EndElementHandler:
             self.parser.CharacterDataHandler = self._result.append
@@ -112,8 +138,11 @@ class _SheetScanner:
         result, kind = "".join(self._result).strip(), self._cell.get("t")
         is_empty_text = kind in ("str", "inlineStr") and self.parser.CharacterDataHandler
         if kind == "e":
-            self.survey.errors[self._row, self._column] = result or UNCALCULATED
+            self.survey.texts[self._row, self._column] = result or UNCALCULATED
+        elif kind == "s" and result:
+            if result in self._marked:
+                self.survey.texts[self._row, self._column] = self._marked[result]
         elif result == self._placeholder or not (result or is_empty_text):
-            self.survey.errors[self._row, self._column] = UNCALCULATED
+            self.survey.texts[self._row, self._column] = UNCALCULATED
         self._result.clear()
         self.parser.EndElementHandler = self.parser.CharacterDataHandler = None

@@ -31,13 +31,13 @@ def xlsx_of_rows(rows_xml):
     return zipped(parts | {"xl/worksheets/sheet1.xml": sheet})
 
 
-def ods(rows_xml):
+def ods(rows_xml, styles_xml=""):
     prefixes = " ".join(
-        f'xmlns:{name}="urn:{name}"' for name in ["office", "table", "text", "calc"]
+        f'xmlns:{name}="urn:{name}"' for name in ["office", "table", "text", "calc", "style"]
     )
     content = (
-        f"<office:document-content {prefixes}><office:body><office:spreadsheet>"
-        f'<table:table table:name="A">{rows_xml}</table:table>'
+        f"<office:document-content {prefixes}>{styles_xml}<office:body><office:spreadsheet>"
+        f'<table:table table:name="A" table:style-name="ta1">{rows_xml}</table:table>'
         "</office:spreadsheet></office:body></office:document-content>"
     )
     media_type = "application/vnd.oasis.opendocument.spreadsheet"
@@ -48,7 +48,7 @@ def record(kind, body=b""):
     return pack("<HH", kind, len(body)) + body
 
 
-def xls(cell_records, *, small):
+def xls(cell_records, *, small, shared=b""):
     """One sheet, where style 1 is a percentage. A small stream lives in the mini sectors."""
 
     def begin(part):
@@ -57,7 +57,7 @@ def xls(cell_records, *, small):
     def workbook_part(sheet_start):
         styles = b"".join(record(0xE0, pack("<HH16x", 0, number)) for number in (0, 9))
         sheet = record(0x85, pack("<IHBB", sheet_start, 0, 1, 0) + b"A")
-        return begin(0x05) + styles + sheet + record(0x0A)
+        return begin(0x05) + styles + sheet + shared + record(0x0A)
 
     stream = workbook_part(len(workbook_part(0))) + begin(0x10) + cell_records + record(0x0A)
     return _compound_file(stream.ljust(1024 if small else 4096, b"\0"), small)
