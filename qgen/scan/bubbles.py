@@ -19,6 +19,8 @@ _LEAST_RING = 0.05  # darkness of a printed circle; with less, the bubble was no
 _MOST_BLUR, _MOST_ADRIFT = 0.28, 0.12
 _LEAST_TRACE, _LEAST_STROKE, _LEAST_FILL = 0.045, 0.16, 0.3
 _FILL_SHARE, _EVENNESS, _STRAY_SHARE = 0.68, 0.55, 0.05
+_LEAST_OUTLINE, _STRIKE_SHARE = 0.025, 0.2
+_LEAST_WRITING, _WRITTEN_SHARE = 0.08, 0.025  # as little as a minus sign in pencil
 
 _down, _across = np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1] / PIXELS_PER_POINT
 _distance = np.hypot(_across, _down)
@@ -83,22 +85,61 @@ def _visible(patches: Grid, radius: float) -> Mask:
     if usual < _LEAST_RING or np.quantile(inside, 0.25) > _MOST_BLUR * np.median(ring):
         raise UnreadableError("it is too blurred or pale to read safely; scan it again")
     if (is_clear & (contrast < usual / 2)).mean() > _MOST_ADRIFT:
-        raise UnreadableError("its bubbles are not where its corners put them; flatten it")
+        raise UnreadableError("many of its bubbles cannot be found; flatten it, and avoid glare")
     return np.asarray(np.where(is_clear, contrast > usual / 10, ring > _LEAST_RING))
+
+
+def _sectors(patches: Grid, inner: float, outer: float, count: int) -> Grid:
+    """The mean darkness between two radii, in each of so many directions."""
+    within = (_distance > inner) & (_distance < outer)
+    direction = (np.arctan2(_down, _across)[within] / (2 * np.pi) * count).round() % count
+    weights = (direction == np.arange(count)[:, None]) / _distance[within]
+    weights /= weights.sum(axis=1, keepdims=True)
+    return np.asarray(np.einsum("bp,sp->bs", patches[:, within], weights.astype(np.float32)))
+
+
+def _outlined(patches: Grid, radius: float) -> Mask:
+    """More ink than the printed circle, most of the way round; a neighbour's is on one side.
+
+    The bubble was circled, or a black-and-white scan has kept only the rim of a pale mark.
+    """
+    ink = np.median(_sectors(patches, radius - 1.7, radius + 3.2, 12), axis=1)
+    least, usual = np.quantile(ink, (0.1, 0.5))
+    return np.asarray(ink - usual > max(_LEAST_OUTLINE, 3 * (usual - least)))
+
+
+def _struck(patches: Grid, radius: float, level: Grid) -> Mask:
+    """A line sticks out at both ends with paper beside it, which a generous fill does not."""
+    halo = _sectors(patches, radius + 1.2, radius + 2.4, 32)
+    spike = halo - np.maximum(np.roll(halo, 4, axis=1), np.roll(halo, -4, axis=1))
+    opposite = np.max([np.roll(spike, turn, axis=1) for turn in range(14, 19)], axis=0)
+    return np.asarray(np.minimum(spike, opposite).max(axis=1) > _STRIKE_SHARE * level)
+
+
+def _palest(patches: Grid, radius: float) -> Grid:
+    """The paler parts of each bubble, smoothed so that a copier's dithering is not a gap."""
+    rows, columns = np.nonzero(_distance < radius - 1.6)
+    near = [patches[:, rows + down, columns + across] for down in (0, 1) for across in (0, 1)]
+    return np.asarray(np.quantile(np.mean(near, axis=0), 0.2, axis=1))
 
 
 def _marks(patches: Grid, radius: float) -> tuple[NDArray[np.int_], Mask, float]:
     """Each bubble's mark, which empty ones have ink around them, and the darkness of speckle."""
     inner = np.sort(patches[:, _distance < radius - 1.6], axis=1)
     level, count = inner.mean(axis=1), inner.shape[1]
-    palest, darkest = inner[:, count // 5], inner[:, -count // 12 :].mean(axis=1)
+    darkest = inner[:, -count // 12 :].mean(axis=1)
     # Most bubbles are empty, even on a short sheet of MSQs, so the lower quarter shows the paper.
     paper, speckle = np.quantile(level, 0.25), float(np.quantile(darkest, 0.25))
     trace = np.clip(6 * (paper - np.quantile(level, 0.05)), _LEAST_TRACE, 0.1)
     is_empty = (level - paper < trace) & (darkest - speckle < _LEAST_STROKE)
+    if is_empty.any():
+        is_empty[np.flatnonzero(is_empty)] = ~_outlined(patches[is_empty], radius)
     strong = level[level > _LEAST_FILL]
     ink = np.quantile(strong, 0.7) if len(strong) else 1
-    is_full = (level > max(_LEAST_FILL, _FILL_SHARE * ink)) & (palest > _EVENNESS * level)
+    is_full = level > max(_LEAST_FILL, _FILL_SHARE * ink)
+    dark, own = patches[is_full], level[is_full]
+    is_plain = (_palest(dark, radius) > _EVENNESS * own) & ~_struck(dark, radius, own)
+    is_full[np.flatnonzero(is_full)] = is_plain
     # The gaps on the diagonals are clear of other circles and labels, and a cross runs into them.
     near, far = np.minimum(abs(_across), abs(_down)), np.maximum(abs(_across), abs(_down))
     gaps = (_distance > radius + 2.3) & (_distance < 9.5) & (near > 3.4) & (far < 7.6)
@@ -107,6 +148,14 @@ def _marks(patches: Grid, radius: float) -> tuple[NDArray[np.int_], Mask, float]
     is_ringed = (patches[:, around] > speckle + 0.25).mean(axis=1) > 0.25
     inked = np.where(is_full & ~is_crossed, Mark.FILLED, Mark.DOUBTFUL)
     return np.where(is_empty, Mark.EMPTY, inked), is_empty & (is_crossed | is_ringed), speckle
+
+
+def _is_written(darkness: Grid, box: NDArray[np.int_], speckle: float) -> bool:
+    """Smoothing keeps a thin stroke, and loses the lone dots of dithering."""
+    patch = _patches(darkness, box, reach=11)[0]
+    rows = patch[:-2] + patch[1:-1] + patch[2:]
+    smooth = (rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) / 9
+    return bool((smooth > speckle + _LEAST_WRITING).mean() > _WRITTEN_SHARE)
 
 
 def judge(darkness: Grid, fields: Sequence[Field], radius: float) -> list[list[Seen]]:
@@ -124,8 +173,7 @@ def judge(darkness: Grid, fields: Sequence[Field], radius: float) -> list[list[S
             has_ink = is_unmarked and bool(is_ringed[span].any())
             if box:
                 drift = centres[span.start] - _pixels(bubbles[:1])[0]
-                written = _patches(darkness, _pixels([box]) + drift, reach=11)
-                has_ink |= bool((written > speckle + 0.2).mean() > 0.04)
+                has_ink |= _is_written(darkness, _pixels([box]) + drift, speckle)
             columns.append(
                 Seen(list(map(Mark, marks[span])), has_ink, bool(is_visible[span].all()))
             )

@@ -1,6 +1,6 @@
 """Puts each student's sheets together as a row, and accounts for every page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from qgen.exam.model import Exam, Paper
@@ -23,12 +23,17 @@ class Collation(NamedTuple):
     repeats: list[str]  # scanned twice and read alike, so used once
 
 
-def collate(exam: Exam, readings: Iterable[SheetReading]) -> Collation:
+def collate(exam: Exam, readings: Sequence[SheetReading]) -> Collation:
     papers, done = {paper.code: paper for paper in exam.papers}, Collation([], [], [], [])
     owners: dict[tuple[str, str, str], list[SheetReading]] = {}
+    fronts = {reading.code for reading in readings}
     for reading in readings:
         if reading.problem:
             done.problems.append(f"{reading.page}: {reading.problem}.")
+        elif reading.back_of and reading.back_of not in fronts:
+            done.problems.append(
+                f"{reading.page}: it is the back of paper {reading.back_of}; scan its front."
+            )
         elif not reading.code:
             done.blank.append(str(reading.page))
         else:

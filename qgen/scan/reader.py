@@ -24,6 +24,7 @@ class SheetReading(NamedTuple):
     sheet: int = 0
     cells: Mapping[int, str] = {}  # by field number
     crops: Mapping[int, bytes] = {}  # a JPEG of each doubtful field
+    back_of: str = ""  # the paper whose codes show through a blank page
 
 
 def read_page(
@@ -39,6 +40,11 @@ def read_page(
                 "no corner code can be read; if it is an answer sheet, scan it again"
             )
         stamp = found.stamp
+        # Codes can be read through the paper, from a back that is blank to the eye.
+        if (found.is_mirrored or len(found.corners) == 1) and is_blank(image):
+            return SheetReading(page, back_of=stamp.code)
+        if found.is_mirrored:
+            raise UnreadableError(f"it is the back of paper {stamp.code}, or a mirror image")
         if stamp.exam != exam_id:
             raise UnreadableError("it is another exam's sheet")
         if stamp.code not in papers or stamp.layout != layout_mark(geometry, papers[stamp.code]):

@@ -24,6 +24,18 @@ class Found(NamedTuple):
     stamp: Stamp  # of any corner
     corners: dict[int, list[tuple[int, int]]]  # each code's outline, clockwise from its top left
 
+    @property
+    def is_mirrored(self) -> bool:
+        """A mirrored code is decoded with its axes swapped, which shows in where another lies."""
+        if len(self.corners) < 2:
+            return False
+        first, second = sorted(self.corners)[:2]
+        origin, right, _, low = np.array(self.corners[first])
+        offset = self.corners[second][0] - origin
+        across, down = abs(offset @ (right - origin)), abs(offset @ (low - origin))
+        # The page is taller than it is wide, so only a code in the same row lies more across.
+        return bool(across > down) != (first // 2 == second // 2)
+
 
 class Straight(NamedTuple):
     picture: Image.Image

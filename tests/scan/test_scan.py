@@ -5,9 +5,10 @@ import zlib
 from random import Random
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from qgen.exam.record import load_exam
+from qgen.exam.sheet import fields_of
 from qgen.scan.registration import find_sheet
 from qgen.workflows import scan as workflow
 from tests.grading.exams import decide, rows_of, small_exam, totals
@@ -83,6 +84,43 @@ def test_a_black_and_white_scan(exam, tmp_path):
         exam, tmp_path, [grey.point(lambda level: 255 * (level > 170), "1")], name="a.tif"
     )
     assert {number: row[f"Q{number}"] for number in meant} == meant
+
+
+def test_a_dithered_scan_of_pencil(exam, tmp_path):
+    grey, _ = sheet(exam, capture=Capture(200, turn=1), seed=3, answers=RIGHT)
+    (row,), _ = scan(exam, tmp_path, [grey.convert("1")], name="a.tif")
+    assert {number: row[f"Q{number}"] for number in RIGHT} == RIGHT
+
+
+def test_thin_strokes_beside_good_marks_are_doubts(exam, tmp_path):
+    record, rng = load_exam(exam), Random(1)
+    place = (exam / "print" / "answer-sheets.pdf", 0, record.sheet, record.papers[0], 1)
+    image, _ = filled_sheet(*place, rng, answers=RIGHT)
+    fields = {field.number: field.columns for field in fields_of(*place[2:])}
+    draw, scale = ImageDraw.Draw(image), image.width / record.sheet["page"][0]
+
+    def around(point, across, down):
+        x, y = point[:2]
+        return [scale * at for at in (x - across, y - down, x + across, y + down)]
+
+    draw.line(around(fields[1][0].box, 2, 0), 130, 2)  # a minus sign that is not bubbled
+    draw.line(around(fields[2][1].bubbles[3], 8, 0), 60, 3)  # struck through
+    draw.line(around(fields[3][0].bubbles[1], 5, 5), 60, 3)  # a short slash
+    draw.ellipse(around(fields[4][0].bubbles[3], 6.5, 6.5), outline=60, width=3)
+    (row,), _ = scan(exam, tmp_path, [captured(image, Capture(), rng)], status=3)
+    assert [row[f"Q{number}"] for number in RIGHT] == ["?3", "?2|", "?B|", "?A;C;D|A;C"]
+
+
+def test_a_back_that_shows_through_is_blank_if_its_front_was_read(exam, tmp_path):
+    front, other = (sheet(exam, paper, capture=Capture(150, noise=0))[0] for paper in (0, 1))
+    backs = [ImageOps.mirror(one).point(lambda level: 230 + level // 10) for one in (front, other)]
+    pages = [front, *backs, ImageOps.mirror(other)]
+    rows, said = scan(exam, tmp_path, pages, status=3, name="s.tif")
+    assert [row["roll"] for row in rows] == ["007"]
+    code = load_exam(exam).papers[1].code
+    assert "Read 4 pages (1 blank)" in said
+    assert f"page 3: it is the back of paper {code}; scan its front" in said
+    assert f"page 4: it is the back of paper {code}, or a mirror image" in said
 
 
 def test_a_doubt_is_pictured_and_decided_like_a_typed_one(tmp_path, visit):
