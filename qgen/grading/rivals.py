@@ -30,9 +30,11 @@ class Sifter:
         """
         self.review, self.attempt, self.meaning, self.named = review, attempt, meaning, named
         self.set_aside: list[tuple[Script, str]] = []
+        self.parts: dict[int, tuple[Script, ...]] = {}  # of each joined script, by its id
 
     def thin_out(self, student: Student, rivals: list[Script]) -> list[tuple[Script, Student]]:
         """Apply --attempt, drop repeats, join parts, and return what is decided to be another's."""
+        self._take_apart(rivals)
         rivals.sort(key=lambda script: (script.signature, script.time))
         is_decided = ABOUT in self.review.decisions.subjects(student.roll)
         if self.attempt and not is_decided:
@@ -64,8 +66,16 @@ class Sifter:
 
     def _join(self, parts: list[Script]) -> None:
         if joined := _joined(parts):
+            self.parts[id(joined)] = tuple(parts)
             self._keep(parts, [max(parts, key=_width)], JOINED)
             parts[0] = joined
+
+    def _take_apart(self, rivals: list[Script]) -> None:
+        """A script that arrives by a decision may be the rival of just one part."""
+        if parts := self.parts.pop(id(rivals[0]), None):
+            rivals[:1] = parts
+            ids = set(map(id, parts))
+            self.set_aside[:] = [entry for entry in self.set_aside if id(entry[0]) not in ids]
 
     def _choose_attempt(self, student: Student, rivals: list[Script], which: str) -> None:
         """Among scripts with the same columns: a file of written marks is no further attempt."""

@@ -279,3 +279,15 @@ def test_the_report_gives_sections_and_tags_and_feedback_the_scaled_total(exam):
     assert "CO1 2 50% CO2 2 100%" in words
     assert "X 2 7.5 Y 1 2" in words
     assert "5 out of 10 10 out of 20" in pdf_text(exam / "results" / "feedback" / "2.pdf")
+
+
+@pytest.mark.parametrize("other", [6, 8])
+def test_a_mark_moved_to_its_owner_can_replace_the_one_already_joined(exam, other):
+    answers = f"roll,Q1,Q2,Q3,Q4\n7,3,2,B,AC\n{other},3,2,B,AC\n"
+    marks = save(exam.parent / "written.csv", f"roll,Q5\n7,1\n{other},4\n{other},2\n")
+    marked(exam, answers, marks, status=3)
+    fill(exam, {("written.csv", 3): "7"})
+    marked(exam, answers, marks, status=3)
+    fill(exam, {("written.csv", 3): "keep"}, roll="7")
+    assert "From written.csv, 2 rows joined" in marked(exam, answers, marks)
+    assert totals(exam) == {"7": "10", str(other): "8"}
