@@ -6,12 +6,28 @@ from collections.abc import Iterator
 from qgen.exam.identity import loose
 from qgen.grading.amendments import ACCEPT, AMENDMENTS
 from qgen.grading.grader import Status
+from qgen.grading.intake import ENOUGH_ROWS
 from qgen.grading.markbook import Markbook
 from qgen.grading.rivals import JOINED, REPEAT
+from qgen.grading.script import Script
 
 
 def about_set_marks(book: Markbook) -> list[str]:
     return [*_idle_marks(book), *_outdone_marks(book)]
+
+
+def about_empty_columns(book: Markbook) -> list[str]:
+    """Judged after joining, since another file may fill a column that this one leaves empty."""
+    by_file: dict[str, list[Script]] = {}
+    for result in book.results:
+        if result.script and result.script.row:
+            by_file.setdefault(result.script.source, []).append(result.script)
+    return [
+        f"Nobody in {source} answers question {at + 1}. Check that the file is complete."
+        for source, scripts in sorted(by_file.items())
+        for at in range(len(book.exam.slots))
+        if len(scripts) >= ENOUGH_ROWS and all(script.answers[at] == "" for script in scripts)
+    ]
 
 
 def about_rows_set_aside(book: Markbook) -> list[str]:

@@ -28,13 +28,7 @@ _EMPTY, _MISSING = -2, -1
 def scripts_in(table: Table, layout: Layout, questions: int, notices: list[str]) -> list[Script]:
     columns = layout.long or [layout.questions.get(n + 1, _MISSING) for n in range(questions)]
     rows = _row_scripts(table, layout, columns, notices)
-    scripts = [_one_script(one, questions) for one in _by_student(rows)] if layout.long else [*rows]
-    notices += [
-        f"Nobody in {table.source} answers question {at + 1}. Check that the file is complete."
-        for at in range(questions)
-        if len(scripts) > 2 and all(script.answers[at] == "" for script in scripts)
-    ]
-    return scripts
+    return [_one_script(one, questions) for one in _by_student(rows)] if layout.long else [*rows]
 
 
 def _row_scripts(

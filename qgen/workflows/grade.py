@@ -18,7 +18,7 @@ from qgen.grading.grader import Status
 from qgen.grading.intake import Intake
 from qgen.grading.layouts import Columns
 from qgen.grading.markbook import Markbook, mark_class
-from qgen.grading.notices import about_rows_set_aside, about_set_marks
+from qgen.grading.notices import about_empty_columns, about_rows_set_aside, about_set_marks
 from qgen.grading.snapshot import SNAPSHOT, snapshot_lines
 from qgen.tables import csv_bytes, read_tables, restore_text
 from qgen.trees import parse_number
@@ -84,6 +84,7 @@ def grade(
     decisions.save()
     changes, mistakes = _changes(book, results / MARKS), list[tuple[str, int]]()
     notices += [*decisions.notices, *about_set_marks(book), *intake.notices]
+    notices += about_empty_columns(book)
     with staged(results, WITH_REPORTS, last=MARKS) as stage:
         stage.write(MARKS, csv_bytes(tables.marks_rows(book, scale)))
         stage.write(REVIEW, csv_bytes(tables.doubt_rows(book)))

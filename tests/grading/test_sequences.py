@@ -291,3 +291,10 @@ def test_a_mark_moved_to_its_owner_can_replace_the_one_already_joined(exam, othe
     fill(exam, {("written.csv", 3): "keep"}, roll="7")
     assert "From written.csv, 2 rows joined" in marked(exam, answers, marks)
     assert totals(exam) == {"7": "10", str(other): "8"}
+
+
+def test_a_column_that_another_file_fills_is_not_called_empty(exam):
+    rows = HEADER + "".join(f"{roll},3,2,B,AC,\n" for roll in "123")
+    assert "Nobody in answers.csv answers question 5" in marked(exam, rows, status=3)
+    written = save(exam.parent / "written.csv", "roll,Q5\n1,4\n2,4\n3,4\n")
+    assert "Nobody" not in marked(exam, rows, written)
