@@ -1,5 +1,7 @@
 """The `qgen` command: options, progress and messages, and no rule of the domain."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -87,5 +89,6 @@ def run() -> None:
     restart_if_ascii()
     prepare_streams()
     collect_seldom()
+    atexit.register(gc.freeze)  # or Python ends by searching every mark and page for cycles
     # On Windows click would expand a tree's brackets as a file pattern.
     main(sys.argv[1:], prog_name="qgen", windows_expand_args=False)

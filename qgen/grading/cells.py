@@ -28,7 +28,7 @@ class Cell(NamedTuple):
     reading: Reading
 
 
-class _Marks(dict[str | None, Cell]):
+class Marks(dict[str | None, Cell]):
     """One question's cells, by typed text."""
 
     def __init__(self, marker: "Marker", question: Question, decimal_comma: bool) -> None:
@@ -57,13 +57,14 @@ class Marker:
         schemes = [slot.scheme for slot in exam.slots]
         parts = (Fraction(s.marks * part) for s in schemes for part in (1, s.penalty))
         self.scale = _SHARES * lcm(*(part.denominator for part in parts))
-        self.papers: dict[tuple[str, bool], list[_Marks]] = {}
+        self.papers: dict[tuple[str, bool], list[Marks]] = {}
         self.shown = lru_cache(maxsize=None)(self._shown)
+        self.marks = lru_cache(maxsize=None)(self._marks)
 
     def _shown(self, units: Value) -> str:
         return Number(rounded(self.marks(units)))
 
-    def marks(self, units: Value) -> Value:
+    def _marks(self, units: Value) -> Value:
         return simplest(Fraction(units, self.scale))
 
     def cell(self, earned: Value, question: Question, reading: Reading) -> Cell:
@@ -71,10 +72,10 @@ class Marker:
         is_right = earned == question.scheme.marks and earned > 0
         return Cell(units, self.shown(units), is_right, bool(reading.note), False, reading)
 
-    def questions(self, paper: Paper, decimal_comma: bool) -> list[_Marks]:
+    def questions(self, paper: Paper, decimal_comma: bool) -> list[Marks]:
         known = self.papers.get((paper.seat.code, decimal_comma))
         if known is None:
-            known = [_Marks(self, question, decimal_comma) for question in paper.questions]
+            known = [Marks(self, question, decimal_comma) for question in paper.questions]
             self.papers[paper.code, decimal_comma] = known
         return known
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
-from operator import itemgetter
+from operator import getitem, itemgetter
 from typing import NamedTuple
 
 from qgen.exact import Value, rounded
 from qgen.exam.identity import heading, loose
 from qgen.exam.model import Exam, Paper, Student
 from qgen.grading.amendments import Amended
-from qgen.grading.cells import Cell, Marker
+from qgen.grading.cells import Cell, Marker, Marks
 from qgen.grading.papers import Papers, code_in
 from qgen.grading.review import ABSENT, ACCEPT, BLANK, Review, keyword
 from qgen.grading.script import Script
@@ -46,11 +46,15 @@ class Grader:
         self.exam, self.review = exam, review
         self.papers, self.marker = Papers(exam), Marker(exam, amended)
         self.set_marks = amended.set_marks
-        self.others = cache(lambda code: self.papers.others(self.papers.by_code[code]))
+        self.others = cache(self._others)
         self.is_all_choices = all(slot.form == Form.MSQ for slot in exam.slots)
         # Written questions are never shuffled, so these are the same on every paper.
         self.answered_places = {s.number - 1 for s in exam.slots if s.form != Form.WRITTEN}
         self.has_floor = exam.has_floor
+
+    def _others(self, code: str, commas: bool) -> list[tuple[Paper, list[Marks]]]:
+        others = self.papers.others(self.papers.by_code[code])
+        return [(other, self.marker.questions(other, commas)) for other in others]
 
     def meaning(self, student: Student, script: Script) -> object:
         paper = self.papers.named(script.paper) if script.paper else self.papers.own(student.roll)
@@ -78,8 +82,9 @@ class Grader:
         cells = self.marker.cells(paper, script.answers, script.decimal_comma)
         is_open = False
         is_low = sum(map(_IS_RIGHT, cells)) <= (1 - _MISFIT_GAIN) * len(cells)
-        if (is_low or _FIT in self.review.decisions.subjects(student.roll)) and (
-            other := self._suspect(student.roll, script, paper, cells)
+        is_decided = _FIT in self.review.decisions.subjects(student.roll)
+        if (is_low or is_decided) and (
+            other := self._suspect(student.roll, script, paper, cells, is_decided)
         ):
             if not isinstance(other, Paper):
                 return Result(student, other, script, paper)
@@ -158,7 +163,7 @@ class Grader:
         return outcome or (paper if paper and not self.review.last_is_open else Status.HELD)
 
     def _suspect(
-        self, roll: str, script: Script, paper: Paper, cells: Sequence[Cell]
+        self, roll: str, script: Script, paper: Paper, cells: Sequence[Cell], is_decided: bool
     ) -> Paper | Status | None:
         """A low score is listed if the script is empty, or fits another key far better."""
         count, right = len(cells), sum(map(_IS_RIGHT, cells))
@@ -167,20 +172,18 @@ class Grader:
             problem = "every answer is blank" + ", so the total is 0" * (not right)
         else:
             needed = max(right + max(_MISFIT_LEAST, _MISFIT_GAIN * count), _MISFIT_SHARE * count)
-            for other in self.others(paper.code):
-                there = self.marker.cells(other, script.answers, script.decimal_comma)
-                if sum(map(_IS_RIGHT, there)) >= needed:
+            for other, marks in self.others(paper.code, script.decimal_comma):
+                if sum(map(_IS_RIGHT, map(getitem, marks, script.answers))) >= needed:
                     problem = f"{_AS_WRITTEN}it fits the key of {other.code} far better"
                     likely.append(other)
         # An amendment can lift the score out of suspicion, and the decision must outlast that.
-        if not problem and not self.review.decisions.about(roll, _FIT, script.digest):
+        if not (problem or (is_decided and self.review.decisions.about(roll, _FIT, script.digest))):
             return None
         problem = problem or "it once fitted another key far better"
         # If a decision has lapsed, the paper as written is the one thing known to be in doubt.
-        holds = _FIT in self.review.decisions.subjects(roll)
-        if holds:
+        if is_decided:
             problem = problem.removeprefix(_AS_WRITTEN)
-        outcome = self._ask_paper(roll, script, _FIT, problem, likely, holds=holds)
+        outcome = self._ask_paper(roll, script, _FIT, problem, likely, holds=is_decided)
         return outcome or (Status.HELD if self.review.last_is_open else None)
 
     def _ask_paper(

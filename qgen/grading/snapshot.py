@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from qgen.errors import InputError
@@ -12,14 +13,18 @@ from qgen.grading.script import Script
 from qgen.grading.students import Claim
 
 SNAPSHOT = "scripts.jsonl"
+_TO_A_LINE = 200  # students: starting the encoder costs more than one of them
 _text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def snapshot_lines(book: Markbook) -> Iterator[bytes]:
     undecided = set(map(id, book.disputed))
-    for result in book.results:
-        row = (*result.student[:2], id(result.script) in undecided, result.script)
-        yield f"{_text(row)}\n".encode()
+    for start in range(0, len(book.results), _TO_A_LINE):
+        rows = [
+            (student.roll, student.name, id(script) in undecided, script)
+            for student, _, script, _, _, _ in book.results[start : start + _TO_A_LINE]
+        ]
+        yield f"{_text(rows)}\n".encode()
 
 
 def find_claim(out: Path, roll: str) -> Claim:
@@ -28,7 +33,7 @@ def find_claim(out: Path, roll: str) -> Claim:
         raise InputError(f'{out} holds no results. Run "qgen grade" first, or name them with -o.')
     try:
         with path.open("rb") as lines:
-            for typed, name, is_held, fields in map(json.loads, lines):
+            for typed, name, is_held, fields in chain.from_iterable(map(json.loads, lines)):
                 if loose(typed) == loose(roll):
                     script = fields and Script(*fields)._replace(answers=tuple(fields[3]))
                     return Claim(Student(typed, name), script, is_held)

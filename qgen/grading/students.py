@@ -58,7 +58,7 @@ class Register:
         for script in scripts:
             self._enter(script)
         self._thin_out_all()
-        others = sorted(self.groups.keys() - self.roster.keys(), key=lambda key: (len(key), key))
+        others = sorted(sorted(key for key in self.groups if key not in self.roster), key=len)
         for key in (*self.roster, *others):
             student, rivals = self.groups.get(key) or (self.roster[key], [])
             if len(rivals) > 1:

@@ -65,7 +65,8 @@ class _Targets:
     def __init__(self, seed: str, lanes: Sequence[_Lanes], paper: int) -> None:
         self.shares, self.lot = lanes, f"{seed}/{paper}"
         self.lanes = [deal(f"{seed}/lane{at}", one.count, paper) for at, one in enumerate(lanes)]
-        self.turn = deal(f"{seed}/turn", len(lanes), paper)
+        backwards, first = divmod(deal(f"{seed}/turn", 2 * len(lanes), paper), len(lanes))
+        self.precedence = [*range(first, len(lanes)), *range(first)][:: -1 if backwards else 1]
 
     def fit(self, posed: Sequence[Posed]) -> tuple[int, ...]:
         """Greater is better. It starts with a flag for each question that meets its target."""
@@ -75,7 +76,7 @@ class _Targets:
             for lane, target, one in zip(found, self.lanes, posed, strict=True)
         ]
         lot = 0 if all(met) else sha256(f"{self.lot}/{found}".encode()).digest()[0]
-        return *met[self.turn :], *met[: self.turn], lot
+        return *(met[at] for at in self.precedence), lot
 
 
 def _uses(posed: Sequence[Posed]) -> set[str]:

@@ -16,9 +16,9 @@ def describe(figure: Element, wording: Wording) -> str:
         return plain(wording.say("trees", "board_described", figure.get("squares", "")))
     if figure.tag == "image":
         return plain(wording.say("trees", "image_described"))
-    tree, show = parse_tree(figure.get("notation", "")), figure.get("show", "")
-    if show in ("values", "search"):
+    if (show := figure.get("show", "")) in ("values", "search"):
         return plain(wording.say("trees", "solved_described"))
+    tree = parse_tree(figure.get("notation", ""))
     names, numbers = node_names(tree), leaf_numbers(tree)
     players = len(tree.leaves()[0].vector)
     nodes = []

@@ -17,6 +17,8 @@ def to_html(markup: str, embed: Embed) -> Markup:
 
 
 def _inside(element: Element, embed: Embed) -> Markup:
+    if not len(element):
+        return escape(element.text or "")
     parts = [escape(element.text or "")]
     for child in element:
         parts += [_element(child, embed), escape(child.tail or "")]

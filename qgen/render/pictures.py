@@ -40,7 +40,9 @@ def flattened(
         if isinstance(shape, Placed):
             yield from flattened(shape.drawing, left + shape.x, top + shape.y)
         elif isinstance(shape, Outline):
-            yield shape._replace(points=tuple((x + left, y + top) for x, y in shape.points))
+            yield Outline(tuple([(x + left, y + top) for x, y in shape.points]), *shape[1:])
+        elif isinstance(shape, Text):
+            yield Text(shape.x + left, shape.y + top, *shape[2:])
         else:
             yield shape._replace(x=shape.x + left, y=shape.y + top)
 

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 # Text that only looks guarded is guarded again, so that `restore_text` is an exact inverse.
@@ -28,6 +29,7 @@ def is_number(cell: str) -> bool:
     return isinstance(cell, Number) and _DECIMAL.fullmatch(cell) is not None
 
 
+@lru_cache(maxsize=1024, typed=True)  # a large class has the same few negative marks
 def neutralise_text(cell: str) -> str:
     """The cell, after an apostrophe if a spreadsheet would otherwise run it."""
     if isinstance(cell, Harmless):

@@ -6,10 +6,11 @@ from tests.benchmarks.papers import build
 
 def run(bench):
     build(bench, 100, "--no-solutions")
-    moodle = bench.qgen("export", "exam", "--to", "moodle", "-o", "quiz.xml")
-    written = (bench.folder / "quiz.xml").read_bytes()
-    items = written.count(b"<questiontext")
-    name = f"{items:,} items to Moodle, {len(written) / 10**6:.0f} MB"
+    moodle = bench.qgen("export", "exam", "--to", "moodle", "-o", "quiz.xml", repeats=3)
+    quiz = bench.folder / "quiz.xml"
+    with quiz.open("rb") as lines:
+        items = sum(line.count(b"<questiontext") for line in lines)
+    name = f"{items:,} items to Moodle, {quiz.stat().st_size / 10**6:.0f} MB"
     yield Row(name, moodle, "1,000 in 10 s", items >= 1000 and moodle.seconds <= 10)
-    canvas = bench.qgen("export", "exam", "--to", "canvas", "-o", "quiz.zip")
+    canvas = bench.qgen("export", "exam", "--to", "canvas", "-o", "quiz.zip", repeats=3)
     yield Row("The same to Canvas", canvas)

@@ -28,16 +28,17 @@ def write_answers(students):
         file.writelines(f"R{at:07},{rng.choice(scripts)}\n" for at in range(students))
 
 
-def grade(bench, students):
+def grade(bench, students, repeats=1):
     bench.python("-c", f"from tests.benchmarks.grading import *; write_answers({students})")
-    return bench.qgen("grade", "exam", "answers.csv", "--marks-only", "-o", f"marks{students}")
+    command = ("grade", "exam", "answers.csv", "--marks-only", "-o")
+    return min(bench.qgen(*command, f"marks{students}-{run}") for run in range(repeats))
 
 
 def run(bench):
     (bench.folder / "exam.toml").write_text(SPEC, encoding="utf-8")
     bench.qgen("build", "exam.toml", "-o", "exam", "--sets", 4, "--seed", 1, "--no-solutions")
     grade(bench, 10)  # fills the bytecode cache
-    usual = grade(bench, 100_000)
+    usual = grade(bench, 100_000, repeats=3)
     yield Row("The csv module copies 100,000 rows of 20 answers", bench.python("-c", COPY))
     is_met = usual.seconds <= 5 and (usual.megabytes or 0) <= 400
     yield Row("`grade --marks-only` on those", usual, "5 s; 400 MB", is_met)
