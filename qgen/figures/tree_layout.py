@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ class Layout(NamedTuple):
     height: float
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float, style: str = SANS) -> float:
     return typefaces().width(text, style, size)
 

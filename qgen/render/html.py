@@ -1,9 +1,10 @@
 """Markup as HTML. The caller says how a figure is embedded."""
 
 from collections.abc import Callable
+from html import escape
 from xml.etree.ElementTree import Element
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from qgen.render.figures import measure
 from qgen.wording.markup import FIGURE_TAGS, INLINE_TAGS, parse
@@ -13,45 +14,47 @@ _WRAPPERS = {"h": "h4", "bar": "h4", "b": "b", "i": "i", "sub": "sub", "sup": "s
 
 
 def to_html(markup: str, embed: Embed) -> Markup:
-    return _inside(parse(markup), embed)
+    return Markup(_inside(parse(markup), embed))
 
 
-def _inside(element: Element, embed: Embed) -> Markup:
-    if not len(element):
-        return escape(element.text or "")
+def _inside(element: Element, embed: Embed) -> str:
+    """Every text from the markup is escaped here, so the other functions only add tags."""
     parts = [escape(element.text or "")]
     for child in element:
         parts += [_element(child, embed), escape(child.tail or "")]
-    return Markup().join(parts)
+    return "".join(parts)
 
 
-def _element(element: Element, embed: Embed) -> Markup:
+def _element(element: Element, embed: Embed) -> str:
     tag = element.tag
     if tag in FIGURE_TAGS:
         return embed(element)
     if tag in ("br", "rule"):
-        return Markup("<br>" if tag == "br" else "<hr>")
+        return "<br>" if tag == "br" else "<hr>"
     if tag == "table":
-        rows = Markup().join(_row(row, embed) for row in element)
-        return Markup('<div class="scroll" tabindex="0"><table>{}</table></div>').format(rows)
+        rows = "".join([_row(row, embed) for row in element])
+        return f'<div class="scroll" tabindex="0"><table>{rows}</table></div>'
     content = _inside(element, embed)
     if tag in ("p", "option"):
-        # Styles are inline, since a quiz site keeps no stylesheet of ours.
-        style = f"margin-left:{measure(element, 'indent', 0) / 10:g}em;" * (
-            "indent" in element.attrib
-        )
-        style += "font-family:sans-serif;" * (element.get("font") == "sans")
-        label = Markup("{}&emsp;").format(element.get("label")) if "label" in element.attrib else ""
-        opening = Markup('<p style="{}">').format(style) if style else Markup("<p>")
-        return opening + label + content + Markup("</p>")
+        return _paragraph(element, content)
     if tag == "box":
-        return Markup('<div style="border:1px solid;padding:0 .7em">{}</div>').format(content)
+        return f'<div style="border:1px solid;padding:0 .7em">{content}</div>'
     if tag in _WRAPPERS:
-        return Markup("<{0}>{1}</{0}>").format(_WRAPPERS[tag], content)
-    return Markup() if tag in INLINE_TAGS or tag in ("space", "answer") else content
+        return f"<{_WRAPPERS[tag]}>{content}</{_WRAPPERS[tag]}>"
+    return "" if tag in INLINE_TAGS or tag in ("space", "answer") else content
 
 
-def _row(row: Element, embed: Embed) -> Markup:
-    cell = Markup('<th scope="col">{}</th>' if "head" in row.attrib else "<td>{}</td>")
-    cells = Markup().join(cell.format(_inside(one, embed)) for one in row)
-    return Markup("<tr>{}</tr>").format(cells)
+def _paragraph(element: Element, content: str) -> str:
+    """Styles are inline, since a quiz site keeps no stylesheet of ours."""
+    style = "font-family:sans-serif;" * (element.get("font") == "sans")
+    if "indent" in element.attrib:
+        style = f"margin-left:{measure(element, 'indent', 0) / 10:g}em;{style}"
+    label = f"{escape(element.attrib['label'])}&emsp;" if "label" in element.attrib else ""
+    opening = f'<p style="{style}">' if style else "<p>"
+    return f"{opening}{label}{content}</p>"
+
+
+def _row(row: Element, embed: Embed) -> str:
+    opening, closing = ('<th scope="col">', "</th>") if "head" in row.attrib else ("<td>", "</td>")
+    cells = "".join([opening + _inside(cell, embed) + closing for cell in row])
+    return f"<tr>{cells}</tr>"

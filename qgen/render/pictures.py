@@ -8,7 +8,7 @@ from math import hypot
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from qgen.errors import InputError
 from qgen.figures.shapes import (
@@ -30,6 +30,7 @@ _OVERSAMPLING = 2  # Pillow does not smooth lines, so they are drawn large and r
 _GREYS = bytes(grey for grey in range(256) for _ in "RGB")
 _MOST_PIXELS = 30_000_000
 _SANS_FAMILY = "'DejaVu Sans Condensed','DejaVu Sans',Verdana,sans-serif"
+_ink = cache(ImageColor.getcolor)
 
 
 def flattened(
@@ -116,7 +117,7 @@ def png_bytes(drawing: Drawing, faces: Typefaces, pixels_per_point: float = 3) -
             for run in faces.runs(shape.text, shape.style):
                 stencil, left, top = _stencil(run.path, shape.size * scale, run.text)
                 corner = (round(x * scale) + left, round(shape.y * scale) + top)
-                draw.bitmap(corner, stencil, shape.colour)
+                draw.bitmap(corner, stencil, _ink(shape.colour, mode))
                 x += run.width * shape.size
         elif isinstance(shape, Outline):
             _outline(draw, shape, scale)
@@ -161,11 +162,12 @@ def _font(path: Path, size: float) -> ImageFont.FreeTypeFont:
 def _outline(draw: ImageDraw.ImageDraw, shape: Outline, scale: float) -> None:
     points = [(x * scale, y * scale) for x, y in shape.points]
     if shape.fill:
-        draw.polygon(points, shape.fill)
+        draw.polygon(points, _ink(shape.fill, draw.mode))
         points += points[:2]
     if shape.pen:
+        ink, width = _ink(shape.pen.colour, draw.mode), round(shape.pen.width * scale)
         for stroke in _dashes(points, scale) if shape.pen.dashed else [points]:
-            draw.line(stroke, shape.pen.colour, round(shape.pen.width * scale), joint="curve")
+            draw.line(stroke, ink, width, joint="curve")
 
 
 def _dashes(points: list[Point], scale: float) -> Iterator[list[Point]]:

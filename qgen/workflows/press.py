@@ -29,7 +29,7 @@ from qgen.workflows.key_tables import entry_workbook, has_entries, key_csv
 from qgen.workflows.staging import Stage
 
 STALE = ("print/students/*.pdf", "print/late-*.pdf", "print/reprint.pdf", SOLUTIONS, GUIDE)
-_CHUNK = 40  # papers; fixed, so that the bytes do not depend on the number of workers
+_CHUNK = 50  # papers; fixed, so that the bytes do not depend on the number of workers
 _MOST_MODERATED, _SAMPLE = 8, 3  # papers
 
 # Planning an exam's questions takes a moment, so each process does it once for a build.
