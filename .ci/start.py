@@ -1,7 +1,7 @@
 """Sets qgen up in an environment of its own, .ci/.venv, and runs it. Needs only Python.
 
 python .ci/start.py demo     the demo; any other qgen command works too
-python .ci/start.py test     the tests; further arguments go to pytest
+python .ci/start.py test     the tests; further arguments, such as -m thorough, go to pytest
 python .ci/start.py check    ruff and mypy
 """
 

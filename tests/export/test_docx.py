@@ -45,6 +45,7 @@ def letters(text):
     return re.sub("[^A-Za-z0-9]", "", text.replace("ﬁ", "fi").replace("ﬂ", "fl").replace("ﬀ", "ff"))
 
 
+@pytest.mark.thorough
 def test_every_question_is_on_one_page_with_its_figure_and_options(made, converted):
     pages = pdf_pages(converted / "papers.pdf")
     drawn = PdfReader(converted / "papers.pdf").pages
@@ -61,6 +62,7 @@ def test_every_question_is_on_one_page_with_its_figure_and_options(made, convert
                 assert b" Do" in drawn[place].get_contents().get_data()
 
 
+@pytest.mark.thorough
 def test_each_paper_starts_a_page_and_numbers_its_own(converted):
     pages = pdf_pages(converted / "papers.pdf")
     footers = [re.search(r"Set (\w) ?Page (\d+) of (\d+)", page).groups() for page in pages]
@@ -73,6 +75,7 @@ def test_each_paper_starts_a_page_and_numbers_its_own(converted):
     assert ["Instructions" in page for page in pages] == [footer[1] == "1" for footer in footers]
 
 
+@pytest.mark.thorough
 def test_the_key_holds_every_key_under_its_number(made, converted):
     exam, files = made
     found = [

@@ -97,6 +97,7 @@ def paper(paper_file):
     return pdf_text(paper_file)
 
 
+@pytest.mark.thorough
 def test_the_compiled_paper_asks_every_question_in_order(exam, paper):
     _, *asked = re.split(r"Question (\d+)", paper)
     recorded = load_exam(exam).papers[0].questions
@@ -110,11 +111,13 @@ def test_the_compiled_paper_asks_every_question_in_order(exam, paper):
             assert letter + letters("".join(parse(option).itertext())) in text
 
 
+@pytest.mark.thorough
 def test_hostile_text_is_printed_as_typed(paper):
     assert paper.replace(" ", "").count(HOSTILE.replace(" ", "")) == 2
     assert "AI & games: 100% #1" in paper
 
 
+@pytest.mark.thorough
 def test_the_heading_of_a_shared_figure_has_its_own_line(paper_file):
     lines = [
         line for page in PdfReader(paper_file).pages for line in page.extract_text().split("\n")
@@ -123,16 +126,19 @@ def test_the_heading_of_a_shared_figure_has_its_own_line(paper_file):
     assert heading.strip().endswith("use this tree")
 
 
+@pytest.mark.thorough
 def test_only_the_wide_tree_turns_its_page(paper_file):
     *upright, last = [page.rotation for page in PdfReader(paper_file).pages]
     assert (set(upright), last) == ({0}, 90)
 
 
+@pytest.mark.thorough
 def test_a_figure_shows_its_leaves_in_order(paper):
     figure = paper.split("use this tree")[1].split("Question")[0]
     assert re.search(r"3\D.*12\D.*8\D.*2\D.*4\D.*6\D.*14\D.*5\D.*2", figure)
 
 
+@pytest.mark.thorough
 def test_the_compiled_key_holds_every_key(exam, files, tmp_path):
     answers = re.split(r"Question \d+", pdf_text(compiled(tmp_path, files, "key")))[1:]
     for question, text in zip(questions(exam), answers, strict=True):
@@ -158,6 +164,7 @@ def test_the_papers_are_the_same_whatever_the_keys(exam, files):
     assert again["papers.tex"] == files["papers.tex"]
 
 
+@pytest.mark.thorough
 def test_questions_paste_into_a_bare_exam_and_take_its_numbers(exam, files, tmp_path):
     blocks = re.findall(rb"(?s)% ---- Question.*?% ---- to here", files["papers.tex"])
     assert len(blocks) == len(questions(exam)) - 1  # two share a figure
@@ -201,6 +208,7 @@ def test_text_beyond_pdflatex_is_announced_and_marked(named, tmp_path):
     ] * 2
 
 
+@pytest.mark.thorough
 def test_lualatex_sets_that_text(named, tmp_path):
     if not shutil.which("luaotfload-tool"):
         pytest.skip("lualatex's font loader is not installed")

@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import cache
 
 import pytest
 
@@ -20,14 +19,20 @@ from qgen.wording.templates import wording
 from tests.questions.fairness import unfairness
 from tests.questions.helpers import EVERY_SETTING, GENERATED, ask, series, versions
 
-every_setting = pytest.mark.parametrize("setting", EVERY_SETTING, ids="-".join)
+every_setting = pytest.mark.parametrize(
+    "setting",
+    [
+        pytest.param(one, marks=[] if one[2] == "medium" else pytest.mark.thorough)
+        for one in EVERY_SETTING
+    ],
+    ids="-".join,
+)
 every_kind = pytest.mark.parametrize("kind", GENERATED, ids=lambda kind: kind.name)
 OTHER_RULES = {"order": "rtl", "cutoff": "strict"}
 
 
-@cache
-def drawn(kind, form, level):
-    return [question for (question,) in versions(kind, 36, type=form, level=level)]
+def drawn(kind, form, level, count=36):
+    return [question for (question,) in versions(kind, count, type=form, level=level)]
 
 
 def earned(answer, question):
@@ -84,7 +89,7 @@ def test_the_other_conventions_and_a_min_root(kind):
 
 @every_kind
 def test_a_key_that_depends_on_a_convention_states_it(kind):
-    for question in drawn(kind.name, kind.forms[0].value, "hard")[:12]:
+    for question in drawn(kind.name, kind.forms[0].value, "hard", 12):
         scene = question.scene()
         for rules in (scene.rules.other_order(), scene.rules.other_cutoff()):
             other = type(scene)(scene.tree, rules)

@@ -43,6 +43,7 @@ def assert_tidy(path):
             assert clashes == [], f"page {page.page_number}"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("kind", GENERATED, ids=lambda kind: kind.name)
 def test_every_kind_prints_whole_and_tidy(tmp_path, kind):
     entries = [

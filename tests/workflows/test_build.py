@@ -42,6 +42,7 @@ def test_build_writes_the_designed_files_and_names_them(command, tmp_path):
     assert str(tmp_path / "exam/teacher/key.pdf") in said
 
 
+@pytest.mark.thorough
 def test_the_same_spec_and_seed_give_the_same_bytes_in_any_process(tmp_path):
     spec = "shuffle_questions = true\n" + EVERY_KIND
     expected = snapshot(build(tmp_path, spec, "--sets", 2))
