@@ -111,7 +111,8 @@ class Grader:
             about, problem = "row", f"{script.fault}; correct the file, or decide"
         elif set(entries) <= _AB and (entries or flag in _SAYS_ABSENT):
             everywhere = len(entries) == len(script.answers) > 1 and not self.is_all_choices
-            if flag in _SAYS_ABSENT or set(entries) != {"ab"} or everywhere:
+            is_plain = everywhere or set(entries) != {"ab"} or self._has_only_marks(script)
+            if flag in _SAYS_ABSENT or is_plain:
                 return Status.ABSENT
             problem = "AB may mean absent, or options A and B"
         elif flag not in _SAYS_PRESENT:
@@ -126,7 +127,7 @@ class Grader:
             script,
             roll,
             about,
-            raw=" | ".join(answer or "" for answer in script.answers),
+            raw=" | ".join(answer for answer in script.answers if answer is not None),
             problem=problem,
             readings="Write accept (grade the row as it stands) or absent",
             understand=keyword(ACCEPT, ABSENT),

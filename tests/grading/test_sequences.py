@@ -245,12 +245,12 @@ def test_a_bad_written_mark_is_blamed_on_its_own_file(exam, mark):
 
 @pytest.mark.parametrize(("decision", "total"), [("accept", "2"), ("absent", "absent")])
 def test_written_marks_with_no_answers_are_one_doubt(exam, decision, total):
-    written = save(exam.parent / "written.csv", "roll,Q5\n7,4\n8,2\n9,\n")
+    written = save(exam.parent / "written.csv", "roll,Q5\n7,4\n8,2\n9,\n6,AB\n")
     marked(exam, ANSWERS, written, status=3)
     assert review(exam) == [("answers", "written.csv", "3")]
     fill(exam, {3: decision})
     marked(exam, ANSWERS, written)
-    assert totals(exam) == {"7": "10", "8": total, "9": "absent"}
+    assert totals(exam) == {"7": "10", "8": total, "9": "absent", "6": "absent"}
 
 
 def test_the_same_answers_under_two_names_are_no_repeat(exam):
