@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+HEADER_WITHIN = 30  # rows
 _NUMBER = r" ?(?:no|number|num|nr|id)"
 # In order of trust.
 _ROLL = (

@@ -11,7 +11,6 @@ from qgen.exam.model import Student
 from qgen.tables import Table, read_tables
 from qgen.tables.table import check_limit
 
-_HEADER_WITHIN = 30
 _MOST_PROBLEMS = 15
 _SERIAL = r"(?:s|sl|sr|serial) ?(?:no|number)|no"
 _NOT_STUDENTS = (
@@ -65,7 +64,9 @@ def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Student],
 def _students(table: Table) -> Iterator[tuple[int, Student]]:
     # A title such as "Roll list" names a roll too, so the fullest such row is the header.
     headers = [
-        at for at, row in enumerate(table.rows[:_HEADER_WITHIN]) if identity.roll_columns(row)
+        at
+        for at, row in enumerate(table.rows[: identity.HEADER_WITHIN])
+        if identity.roll_columns(row)
     ]
     if not headers:
         return

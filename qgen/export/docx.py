@@ -20,10 +20,9 @@ from qgen.export import Exported, Options
 from qgen.export.word_blocks import Writer
 from qgen.export.word_parts import close_with_paragraph, move_right_tabs, paragraph
 from qgen.export.word_styles import TIMELESS, Xml, add, blank_document, twips
-from qgen.figures.shapes import Drawing, TooWideError
+from qgen.figures.shapes import Drawing, TooWideError, with_border
 from qgen.fonts import typefaces
 from qgen.render.blocks import children, stack
-from qgen.render.cards import with_border
 from qgen.render.descriptions import describe
 from qgen.render.figures import figure
 from qgen.render.pages import BOTTOM_MARGIN, PAGE_SIZES, SIDE_MARGIN, TOP_MARGIN

@@ -17,10 +17,10 @@ from qgen.export.quiz_marking import (
     differences,
     exam_share,
     named,
-    ranges,
     right_letters,
 )
 from qgen.marking import Scheme
+from qgen.marking.keys import number_ranges
 from qgen.questions.question import Question
 from qgen.render.printer import Printer
 
@@ -125,10 +125,10 @@ def _question(quiz: Element, title: str, item: Item, site: Site) -> None:
 def _numbers(element: Element, item: Item) -> None:
     """The first match wins, so the key comes before the mistakes."""
     scheme = item.question.scheme
-    for ends in ranges(item.question.key, scheme):
+    for ends in number_ranges(item.question.key, scheme.tolerance):
         _number(element, ends, 1)
     for key, feedback in item.mistakes.items():
-        for ends in ranges(key, scheme):
+        for ends in number_ranges(key, scheme.tolerance):
             _field(_number(element, ends, 0), "feedback", feedback)
 
 

@@ -1,6 +1,5 @@
 """Every version of every question as HTML that stands alone, for Moodle and Canvas."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
@@ -14,12 +13,12 @@ from qgen.exact import rounded
 from qgen.exam.model import Exam, Paper
 from qgen.exam.spec import Slot
 from qgen.export import Options
-from qgen.export.quiz_marking import Site, Style, possible_answers
-from qgen.figures.shapes import Drawing, Picture, Placed, TooWideError
+from qgen.export.quiz_marking import Site, Style
+from qgen.figures.shapes import Picture, TooWideError, with_border
 from qgen.marking import Form, parse_key, spoken_key
 from qgen.questions.question import Question
 from qgen.render.descriptions import describe
-from qgen.render.figures import figure
+from qgen.render.figures import narrowest_figure
 from qgen.render.html import to_html
 from qgen.render.pictures import png_bytes
 from qgen.render.printer import Printer
@@ -124,11 +123,11 @@ class _Writer:
         listed = [(_spoken(key, question.form), name) for key, name in slips.items()]
         key = _spoken(question.key, question.form)
         solution = self.say("solution", view, key, [] if has_own_feedback else listed)
-        shares = [self.site.share(question, style, one) for one in possible_answers(question)]
+        shares = [self.site.share(question, style, one) for one in question.possible_answers()]
         asked = self.say("question", view, style.value, -min([0, *shares]) * question.scheme.marks)
         choices = []
         if style == Style.COMBINATIONS:
-            for ticked in possible_answers(question):
+            for ticked in question.possible_answers():
                 feedback = mistakes.get(";".join(sorted(ticked)), Html("", {}))
                 choices.append(Choice(ticked, self.say("combination", sorted(ticked)), feedback))
         else:
@@ -158,24 +157,14 @@ class _Writer:
     def _image(self, tag: str, attributes: tuple[tuple[str, str], ...]) -> tuple[str, bytes, int]:
         """Named by its content, so that the name tells nothing and cannot be guessed."""
         element = Element(tag, dict(attributes))
-        drawing = _narrowest(lambda width: figure(element, width, self.printer.typesetter.assets))
+        drawing = narrowest_figure(element, _WIDTHS, self.printer.typesetter.assets)
         if isinstance(first := drawing.shapes[0], Picture):
             data, suffix = first.path.read_bytes(), first.path.suffix.lower()
         else:
-            size = (drawing.width + 2 * _MARGIN, drawing.height + 2 * _MARGIN)
-            drawing = Drawing(*size, (Placed(x=_MARGIN, y=_MARGIN, drawing=drawing),))
+            drawing = with_border(drawing, _MARGIN)
             data, suffix = png_bytes(drawing, self.printer.faces, _PIXELS_PER_POINT), ".png"
         name = sha256(data).hexdigest()[:16] + suffix
         return name, data, round(drawing.width * _SCREEN_PIXELS_PER_POINT)
-
-
-def _narrowest(draw: Callable[[float], Drawing]) -> Drawing:
-    for width in _WIDTHS[:-1]:
-        try:
-            return draw(width)
-        except TooWideError:
-            continue
-    return draw(_WIDTHS[-1])
 
 
 def _spoken(key: str, form: Form) -> str:

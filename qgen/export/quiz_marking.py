@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
-from itertools import combinations
 
 from qgen.errors import InputError, suggest
 from qgen.exact import Value, rounded
 from qgen.exam.model import Exam
 from qgen.exam.spec import Slot
-from qgen.marking import LETTERS, Form, NumberKey, Scheme, parse_key, score
+from qgen.marking import Form, Scheme, parse_key, score
+from qgen.marking.keys import number_ranges
 from qgen.questions.question import Question
 
 Range = tuple[Value, Value]
@@ -59,23 +59,11 @@ class Site(ABC):
         """Why a choice question's marks can differ."""
 
     def accepted(self, question: Question) -> list[Range]:
-        return ranges(question.key, question.scheme)
-
-
-def ranges(key: str, scheme: Scheme) -> list[Range]:
-    parsed = parse_key(key, Form.NAT)
-    ends = parsed.ranges if isinstance(parsed, NumberKey) else ()
-    return [(low - scheme.tolerance, high + scheme.tolerance) for low, high in ends]
+        return number_ranges(question.key, question.scheme.tolerance)
 
 
 def right_letters(question: Question) -> frozenset[str]:
     return frozenset(question.key.split(";"))
-
-
-def possible_answers(question: Question) -> list[frozenset[str]]:
-    letters = LETTERS[: len(question.options)]
-    sizes = range(1, (len(letters) if question.form == Form.MSQ else 1) + 1)
-    return [frozenset(ticked) for size in sizes for ticked in combinations(letters, size)]
 
 
 def exam_share(question: Question, ticked: frozenset[str]) -> Value:
@@ -106,7 +94,7 @@ def _slot_differences(slot: Slot, versions: Sequence[Question], site: Site) -> I
     if style == Style.NUMBER:
         if lost := scheme.marks * scheme.penalty:
             yield f"a wrong number earns 0 in {site.name}, not {_shown(-lost)}."
-        if any(site.accepted(one) != ranges(one.key, scheme) for one in versions):
+        if any(site.accepted(one) != number_ranges(one.key, scheme.tolerance) for one in versions):
             yield (
                 f"{site.name} rounds the key and the answer to four decimal places, so it accepts "
                 "numbers just outside the exam's range."
@@ -123,7 +111,7 @@ def _changed_marks(versions: Iterable[Question], style: Style, site: Site) -> st
     becomes: dict[Value, set[Value]] = {}
     for question in versions:
         marks = question.scheme.marks
-        for ticked in possible_answers(question):
+        for ticked in question.possible_answers():
             there = marks * site.share(question, style, ticked)
             becomes.setdefault(marks * exam_share(question, ticked), set()).add(there)
     return "; ".join(

@@ -80,5 +80,10 @@ def rectangle(
     return Outline(((x, y), (x + width, y), (x + width, y + height), (x, y + height)), pen, fill)
 
 
+def with_border(drawing: Drawing, border: float) -> Drawing:
+    size = (drawing.width + 2 * border, drawing.height + 2 * border)
+    return Drawing(*size, (Placed(border, border, drawing),))
+
+
 class TooWideError(Exception):
     """A figure needs more width than it was offered, even in the smallest type."""

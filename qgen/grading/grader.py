@@ -21,7 +21,7 @@ _UNITS, _IS_RIGHT, _NEEDS_A_LOOK = itemgetter(0), itemgetter(2), itemgetter(3)
 _AB = {"ab", "abs", "absent"}
 _SAYS_ABSENT = {"absent", "abs", "ab", "a", "yes", "y", "x", "1", "true"}
 _SAYS_PRESENT = {"", "present", "p", "no", "n", "0", "false"}
-_FIT, _AS_WRITTEN = "fit", "graded as written, but "
+_FIT = "fit"
 _ONLY_MARKS = "there is a row of written marks, but no answers; is the roll mistyped in their file?"
 _MISFIT_GAIN, _MISFIT_SHARE, _MISFIT_LEAST = 0.4, 0.6, 3
 
@@ -175,15 +175,14 @@ class Grader:
             needed = max(right + max(_MISFIT_LEAST, _MISFIT_GAIN * count), _MISFIT_SHARE * count)
             for other, marks in self.others(paper.code, script.decimal_comma):
                 if sum(map(_IS_RIGHT, map(getitem, marks, script.answers))) >= needed:
-                    problem = f"{_AS_WRITTEN}it fits the key of {other.code} far better"
+                    problem = f"it fits the key of {other.code} far better"
+                    problem = problem if is_decided else f"graded as written, but {problem}"
                     likely.append(other)
         # An amendment can lift the score out of suspicion, and the decision must outlast that.
         if not (problem or (is_decided and self.review.decisions.about(roll, _FIT, script.digest))):
             return None
         problem = problem or "it once fitted another key far better"
         # If a decision has lapsed, the paper as written is the one thing known to be in doubt.
-        if is_decided:
-            problem = problem.removeprefix(_AS_WRITTEN)
         outcome = self._ask_paper(roll, script, _FIT, problem, likely, holds=is_decided)
         return outcome or (Status.HELD if self.review.last_is_open else None)
 

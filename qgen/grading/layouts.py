@@ -9,7 +9,6 @@ from qgen.exam import identity
 from qgen.exam.identity import column, heading
 from qgen.tables import Table
 
-_HEADER_WITHIN = 30
 _PAPER = (
     r"(?:your |question |exam |test )?(?:paper|set|booklet)(?: (?:code|set|no|number|letter|id))?",
     r"(?:key |test |exam )?version|code|series",
@@ -82,7 +81,7 @@ class Layout(NamedTuple):
 
 def find_layout(table: Table, given: Columns) -> Layout | None:
     """None if no row names both a roll and questions."""
-    top = table.rows[: given.header_row or _HEADER_WITHIN]
+    top = table.rows[: given.header_row or identity.HEADER_WITHIN]
     width = max(map(len, top), default=0)
     for at in range((given.header_row or 1) - 1, len(top)):
         header = top[at] + [""] * (width - len(top[at])) if given.answers else top[at]

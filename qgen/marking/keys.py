@@ -126,3 +126,10 @@ def _parse_letters(text: str, form: Form) -> frozenset[str]:
     if not (1 <= len(written) <= most and letters.issubset(LETTERS)):
         raise ValueError(text)
     return letters
+
+
+def number_ranges(key: str, slack: Value = 0) -> list[tuple[Value, Value]]:
+    """The ranges of a NAT's key, each widened on both sides."""
+    parsed = parse_key(key, Form.NAT)
+    ends = parsed.ranges if isinstance(parsed, NumberKey) else ()
+    return [(low - slack, high + slack) for low, high in ends]

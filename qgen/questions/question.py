@@ -1,6 +1,7 @@
 """A question as it was asked. Nothing in it is ever computed again for a mark."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from typing import NamedTuple
 
 from qgen.marking import LETTERS, Form, Scheme
@@ -32,6 +33,12 @@ class Question(NamedTuple):
         return frozenset(
             [choice for letter, choice in lettered if letter in self.key] or [self.key]
         )
+
+    def possible_answers(self) -> list[frozenset[str]]:
+        """Every set of letters that may be ticked."""
+        letters = LETTERS[: len(self.options)]
+        sizes = range(1, (len(letters) if self.form == Form.MSQ else 1) + 1)
+        return [frozenset(ticked) for size in sizes for ticked in combinations(letters, size)]
 
     def scene(self) -> Scene:
         return Scene(parse_tree(self.tree) if self.tree else NO_TREE, self.rules)

@@ -43,7 +43,6 @@ class Version(NamedTuple):
 class _Lanes:
     def __init__(self, answers: Sequence[Item | None]) -> None:
         common = Counter(answer for answer in answers if answer is not None).most_common()
-        self.variety = len(common)
         self.count = max(1, len(common) if len(common) <= _MOST_LANES else _MOST_LANES - 1)
         self.known: dict[Item | None, int] = {}
         loads = [0] * self.count

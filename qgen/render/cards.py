@@ -4,7 +4,17 @@ from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from qgen.errors import InputError
-from qgen.figures.shapes import Circle, Drawing, Outline, Pen, Placed, Shape, Text, TooWideError
+from qgen.figures.shapes import (
+    Circle,
+    Drawing,
+    Outline,
+    Pen,
+    Placed,
+    Shape,
+    Text,
+    TooWideError,
+    with_border,
+)
 from qgen.fonts import BOLD
 from qgen.render.blocks import Block, Typesetter, stack
 from qgen.render.figures import figure, measure
@@ -55,11 +65,6 @@ def card_png(markup: str, printer: Printer, width: float, pixels_per_point: floa
     content = stack(typesetter.inside(parse(markup), width), width)
     card = with_border(content, _BORDER)
     return png_bytes(card, printer.faces, pixels_per_point * max(1, typesetter.stretch / 1.7))
-
-
-def with_border(drawing: Drawing, border: float) -> Drawing:
-    size = (drawing.width + 2 * border, drawing.height + 2 * border)
-    return Drawing(*size, (Placed(border, border, drawing),))
 
 
 def _scaled(drawing: Drawing, factor: float) -> Drawing:

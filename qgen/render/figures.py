@@ -1,5 +1,7 @@
 """The figure that a <tree>, <board> or <image> element describes."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import repeat
 from pathlib import Path
@@ -45,6 +47,14 @@ def figure(element: Element, width: float, folder: Path | None) -> Drawing:
         return _tree_with_p(element.get("notation", ""), element.attrib["varying"], labels, width)
     rules = Rules(element.get("order", "ltr"), element.get("cutoff", "weak"))
     return _tree(element.get("notation", ""), element.get("show", ""), rules, labels, width)
+
+
+def narrowest_figure(element: Element, widths: Sequence[float], folder: Path | None) -> Drawing:
+    """In the first of `widths` that it fits."""
+    for width in widths[:-1]:
+        with suppress(TooWideError):
+            return figure(element, width, folder)
+    return figure(element, widths[-1], folder)
 
 
 @lru_cache(maxsize=64)

@@ -2,8 +2,6 @@
 
 import json
 from base64 import b64encode
-from contextlib import suppress
-from itertools import combinations
 from math import inf
 from mimetypes import guess_type
 from types import SimpleNamespace
@@ -14,15 +12,16 @@ from markupsafe import Markup
 
 from qgen.exact import Value
 from qgen.exam.model import Exam
-from qgen.figures.shapes import Picture, TooWideError
+from qgen.figures.shapes import Picture
 from qgen.grading.amendments import Amended
 from qgen.grading.cells import Marker
-from qgen.marking import LETTERS, Form, NumberKey, parse_key, score, spoken_key
+from qgen.marking import Form, answer_text, parse_key, score, spoken_key
+from qgen.marking.keys import number_ranges
 from qgen.questions.divergence import first_divergence
 from qgen.questions.question import Question
 from qgen.questions.registry import kind_named
 from qgen.render.descriptions import describe
-from qgen.render.figures import figure
+from qgen.render.figures import narrowest_figure
 from qgen.render.html import to_html
 from qgen.render.pictures import svg_text
 from qgen.render.printer import Printer
@@ -37,10 +36,8 @@ def practice_page(exam: Exam, printer: Printer, sheet: SimpleNamespace) -> bytes
     scale = Marker(exam, Amended(exam, [])).scale
 
     def embed(element: Element) -> Markup:
-        for width in _WIDTHS[element.get("show") == "search" :]:
-            with suppress(TooWideError):
-                drawing = figure(element, width, printer.typesetter.assets)
-                break
+        widths = _WIDTHS[element.get("show") == "search" :]
+        drawing = narrowest_figure(element, widths, printer.typesetter.assets)
         words, first = describe(element, printer.wording), drawing.shapes[0]
         if isinstance(first, Picture):
             data = b64encode(first.path.read_bytes()).decode()
@@ -91,9 +88,7 @@ def _marking(question: Question, scale: int) -> dict[str, Any]:
     key, facts = parse_key(question.key, form), {"type": form, "full": int(scheme.marks * scale)}
 
     def ranges(text: str, slack: Value = 0) -> list[list[str]]:
-        parsed = parse_key(text, form)
-        ends = parsed.ranges if isinstance(parsed, NumberKey) else ()
-        return [[str(low - slack), str(high + slack)] for low, high in ends]
+        return [[str(low), str(high)] for low, high in number_ranges(text, slack)]
 
     if form == Form.NAT:
         return facts | {
@@ -101,8 +96,8 @@ def _marking(question: Question, scale: int) -> dict[str, Any]:
             "wrong": int(-scheme.marks * scheme.penalty * scale),
             "mistakes": {name: ranges(text) for name, text in question.mistakes.items()},
         }
-    letters = LETTERS[: len(question.options)]
-    sizes = range(1, (len(letters) if form == Form.MSQ else 1) + 1)
-    ticks = (ticked for size in sizes for ticked in combinations(letters, size))
-    earned = {";".join(one): int(score(frozenset(one), key, scheme, form) * scale) for one in ticks}
+    earned = {
+        answer_text(ticked): int(score(ticked, key, scheme, form) * scale)
+        for ticked in question.possible_answers()
+    }
     return facts | {"earned": earned, "mistakes": question.mistakes}

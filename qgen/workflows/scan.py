@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from qgen.errors import InputError
 from qgen.exam import assets
 from qgen.exam.model import Exam, Paper
-from qgen.exam.record import load_exam
+from qgen.exam.record import RECORD, load_exam
 from qgen.render.printer import Printer
 from qgen.tables import Number, csv_bytes
 from qgen.workers import Progress, pool
@@ -78,7 +78,7 @@ def scan(
     if out.exists() and not force:
         raise InputError(f"{out} exists already. Choose another name, or add --force.")
     pages, problems = _pages(files)
-    run_mark = (folder / "exam.json").stat().st_mtime_ns
+    run_mark = (folder / RECORD).stat().st_mtime_ns
     tasks = [(folder, run_mark, pages[at : at + _CHUNK]) for at in range(0, len(pages), _CHUNK)]
     readings: list[SheetReading] = []
     with pool(min(workers, len(tasks))) as run:

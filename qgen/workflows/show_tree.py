@@ -35,7 +35,7 @@ def spoken_steps(problem: Problem) -> Iterator[str]:
 
 def write_figure(problem: Problem, path: Path, *, unsolved: bool) -> None:
     from qgen.figures.annotations import solved
-    from qgen.figures.shapes import Drawing, Placed
+    from qgen.figures.shapes import with_border
     from qgen.figures.tree import Labels, draw_tree
     from qgen.fonts import typefaces
     from qgen.render.pdf import Chapter, pdf_bytes
@@ -55,8 +55,7 @@ def write_figure(problem: Problem, path: Path, *, unsolved: bool) -> None:
         figure = draw_tree(tree, float("inf"), Labels())
     else:
         figure = draw_tree(tree, float("inf"), Labels(), solved(tree, rules, pruning=True))
-    size = (figure.width + 2 * _BORDER, figure.height + 2 * _BORDER)
-    page = Drawing(*size, (Placed(_BORDER, _BORDER, figure),))
+    page = with_border(figure, _BORDER)
     if suffix == ".svg":
         data = svg_text(page, f"Game tree {write_tree(tree)}", faces).encode()
     elif suffix == ".png":
