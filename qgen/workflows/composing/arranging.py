@@ -46,6 +46,15 @@ def sections_of(top: Block) -> list[list[Block]]:
     return sections
 
 
+def _taken_apart(questions: list[Block]) -> Section:
+    """The section of these questions, which hand its keys over to its heading."""
+    section = Section(runs=runs_of(questions))
+    for question in questions:
+        for key in SECTION_KEYS:
+            question.hand_over(key, section.heading)
+    return section
+
+
 class _Siblings:
     """The entries at one level, taken apart for the length of a `with` block."""
 
@@ -54,12 +63,10 @@ class _Siblings:
         self.sections: list[Section] = []
 
     def __enter__(self) -> "_Siblings":
-        for entries in sections_of(self.owner) if self.are_questions else [self.owner.parts]:
-            self.sections.append(Section(runs=runs_of(entries)))
-            for entry in entries if self.are_questions else ():
-                for key in SECTION_KEYS:
-                    entry.hand_over(key, self.sections[-1].heading)
-        self.sections = self.sections or [Section()]
+        if self.are_questions and self.owner.parts:
+            self.sections = [_taken_apart(questions) for questions in sections_of(self.owner)]
+        else:
+            self.sections = [Section(runs=runs_of(self.owner.parts))]
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -43,7 +43,8 @@ def exam_from_earlier(workspace: Path, title: str, earlier: ExamFolder) -> str:
     for key in ("seed", "date", "large_print"):
         top.set(key, None)
     for path, block in [((), top), *top.entries()]:
-        for key, setting in (entry_keys(kinds_in(block)) if path else EXAM_KEYS).items():
+        settings = entry_keys(kinds_in(block)) if path else EXAM_KEYS
+        for key, setting in settings.items():
             if setting.file and block.get(key):
                 block.set(key, _seen_from(folder, block.get(key), earlier.spec.parent))
     return _write(top, title, folder)
