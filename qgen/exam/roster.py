@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qgen import limits
-from qgen.errors import InputError
+from qgen.errors import InputError, counted
 from qgen.exam.identity import is_damaged, roll_key
+from qgen.exam.lookalikes import lookalikes
 from qgen.exam.model import Student
 from qgen.tables import Table, read_tables
 from qgen.tables.columns import Column, ColumnError, Recognition, Role
@@ -92,6 +93,7 @@ def read_roster(path: Path, options: RosterOptions = _NO_OPTIONS) -> Roster:
         raise _no_students(path, tables, options, has_headings=bool(sheets))
     has_sheets = len({one.grid.source for one in listed}) > 1
     _check_rolls(listed, has_sheets)
+    notices += _about_lookalikes(listed)
     students = [_with_section(one) if has_sheets else one.student for one in listed]
     return Roster(tuple(students), tuple(sheets), tuple(dict.fromkeys(notices)))
 
@@ -247,6 +249,20 @@ def _check_rolls(listed: Sequence[_Listed], has_sheets: bool) -> None:
     flag = f"--skip-rows '{rows}'" if has_sheets else f"--skip-rows {rows}"
     lines.append(f"If such a row is no student's, leave it out of the build with {flag}")
     raise listed[0].grid.refusal("\n".join(lines), "skip_rows")
+
+
+def _about_lookalikes(listed: Sequence[_Listed]) -> Iterator[str]:
+    """A notice of each roll such as 27CS0O4. It may be right, so it is not refused."""
+    found = list(lookalikes([one.student.roll for one in listed]))
+    for at, typed, likely_roll in found[:_MOST_PROBLEMS]:
+        student, grid, row = listed[at]
+        odd, usual = ("digit", "letter") if typed.isdigit() else ("letter", "digit")
+        yield (
+            f"{grid.source}, row {row}: roll {student.roll} has the {odd} {typed} where other "
+            f"rolls have a {usual}. If it should be {likely_roll}, correct the roster."
+        )
+    if more := len(found[_MOST_PROBLEMS:]):
+        yield f"Letters and digits may be mixed up in {counted(more, 'more roll')}."
 
 
 def _with_section(listed: _Listed) -> Student:

@@ -146,3 +146,9 @@ def test_a_long_paper_on_one_side_is_told_how_to_use_both(client, workspace, sid
     said = words(post(client, f"{PRINT}/build", who="sets", sets="1").text)
     assert "Built 1 paper" in said
     assert ("To use fewer sheets" in said) == (sides == "false")
+
+
+def test_a_roll_with_a_letter_for_a_digit_is_pointed_out_before_the_build(client, folder):
+    found = post(client, f"{PRINT}/roster", dropped=file("class.csv", ROSTER + "0O9,Gamma,L3\n"))
+    assert "class.csv, row 4: roll 0O9 has the letter O" in words(found.text)
+    assert "3 students" in words(found.text)

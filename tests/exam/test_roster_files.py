@@ -300,3 +300,22 @@ def test_every_row_is_a_student_the_header_or_left_out(tmp_path_factory, rows):
         (sheet,) = roster.sheets
         filled = sum(any(map(str.strip, row)) for row in rows)
         assert len(roster.students) + len(sheet.rows_left_out) + bool(sheet.header_row) == filled
+
+
+@pytest.mark.parametrize(
+    ("rolls", "said"),
+    [
+        ("CS001 CS0O2 CS003", ["row 3: roll CS0O2 has the letter O", "should be CS002"]),
+        ("2701 2702 2703 27o4", ["row 5: roll 27o4 has the letter o", "should be 2704"]),
+        ("A11 Al2 A23 A24", ["roll Al2 has the letter l", "should be A12"]),
+        ("CO1 CO2 C03", ["roll C03 has the digit 0 where other rolls have a letter", "be CO3"]),
+        ("CO01 CO02 IT01 IT02", []),
+        ("21001 21002 21003 21I01 21I02", []),
+        ("a1@x.edu a2@x.edu al@x.edu", []),
+    ],
+)
+def test_a_letter_that_looks_like_a_digit_is_pointed_out_and_kept(read, rolls, said):
+    roster = read("roll|" + rolls.replace(" ", "|"))
+    assert [student.roll for student in roster.students] == rolls.split()
+    assert len(roster.notices) == (1 if said else 0)
+    assert all(words in roster.notices[0] for words in said)
