@@ -302,6 +302,6 @@ def test_a_mark_moved_to_its_owner_can_replace_the_one_already_joined(exam, othe
 
 def test_a_column_that_another_file_fills_is_not_called_empty(exam):
     rows = HEADER + "".join(f"{roll},3,2,B,AC,\n" for roll in "123")
-    assert "Nobody in answers.csv answers question 5" in marked(exam, rows, status=3)
+    assert "Nobody" not in marked(exam, rows, status=3)  # a written mark that is missing holds
     written = save(exam.parent / "written.csv", "roll,Q5\n1,4\n2,4\n3,4\n")
     assert "Nobody" not in marked(exam, rows, written)

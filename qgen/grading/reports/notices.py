@@ -175,7 +175,8 @@ def _about_editions(book: Markbook) -> Iterator[str]:
 def _empty_columns(book: Markbook) -> Iterator[str]:
     """A notice for each compulsory question that nobody in a file answers.
 
-    Judged after merging, since another file may fill a column that this one leaves empty.
+    Judged after merging, since another file may fill a column that this one leaves empty. A
+    written question is left out: its marks usually come later, and the student is held till then.
     """
     scripts: Counter[str] = Counter()
     unanswered: dict[str, set[str]] = {}
@@ -186,7 +187,7 @@ def _empty_columns(book: Markbook) -> Iterator[str]:
         source = result.script.row.place.source
         scripts[source] += 1
         if source not in unanswered:
-            unanswered[source] = set(paper.labels)
+            unanswered[source] = {one.label for one in paper.questions if not one.type.is_written}
         if labels := unanswered[source]:
             compulsory = (at for at in range(len(answers)) if at not in paper.optional)
             labels &= {paper.labels[place] for place in compulsory if not answers[place]}
