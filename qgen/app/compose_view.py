@@ -195,6 +195,8 @@ def _open_form(view: ComposeView, top: Block, place: Place, causes: dict[Problem
                 view.loose.append(mistake._replace(stray_key=own.key if is_stray else ""))
     markdown = controls["markdown"].typed.values if "markdown" in controls else []
     types = types_in(entry) if kinds_in(entry) else []
+    row = row_at(view.sections, place.path)
+    filled = row.filled if row else {}
     for control in controls.values():
         control.allows_several = any(ANSWER_TYPES[name].allows_several for name in types)
         if control.field.key in _OF_THE_KEY:
@@ -204,7 +206,8 @@ def _open_form(view: ComposeView, top: Block, place: Place, causes: dict[Problem
         is_formatted = markdown and _FORMATTING.search(control.typed.text)
         if control.field.control == "prose" and is_formatted:
             with suppress(InputError):  # which is among its problems
-                control.echo = text_to_html(control.typed.text, markdown=True)
+                text = filled.get(control.field.key, control.typed.text)
+                control.echo = text_to_html(text, markdown=True)
 
 
 def _add_pages(view: ComposeView, exam: ExamFolder, sample: Sample) -> None:

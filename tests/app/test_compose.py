@@ -215,3 +215,13 @@ def test_the_list_of_questions_shows_emphasis_and_not_its_stars(client, workspac
     own = '[[question]]\nkind = "custom"\ntext = "Is A* *optimal*?"\n'
     write_spec(workspace / "quiz", f'title = "Quiz"\nmarkdown = true\n{own}')
     assert re.search(r"Is A\* <(i|em)>optimal<", client.get(COMPOSE).text)
+
+
+def test_the_list_and_the_echo_show_a_variables_value_and_never_its_braces(client, workspace):
+    keys = 'markdown = true\ntext = "Square {{ b }} and $x^{{ b }}$."\nanswer = "{{ b * b }}"\n'
+    write_spec(workspace / "quiz", question("custom", keys + "variables = { b = [7] }"))
+    html = client.get(f"{COMPOSE}?at=1").text
+    shown = [re.search(rf'(?s)class="{name}".*?</math>', html)[0] for name in ("what", "echo")]
+    assert all("Square 7 and x7" in words(one) for one in shown)
+    broken = edit(client, "enter", field="answer", value="{{ c }}").text
+    assert "Square … and" in words(broken)

@@ -1,5 +1,6 @@
 """What a paper holds, as the rows of a list: its sections, questions and parts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -16,6 +17,8 @@ from qgen.workflows.composing import arranging, labels
 from qgen.workflows.composing.forms import kinds_in, types_in
 from qgen.workflows.composing.preview import Sample
 from qgen.workflows.composing.spec_text import Block
+
+_GAP = re.compile(r"\{\{[^{}]*\}\}")
 
 
 @dataclass
@@ -37,6 +40,8 @@ class Row:
     copies: int = 1
     keys: list[tuple[str, str]] = field(default_factory=list)  # on the paper shown, by label
     varies: bool = False  # so that it has other versions
+    # If it has variables: its text and its solution, by key, with the values of the paper shown.
+    filled: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -92,10 +97,16 @@ def _rows(owner: Block, path: EntryPath) -> Iterator[Row]:
 
 def _title(entry: Block, kinds: Sequence[str]) -> str:
     if own_text := str(entry.get("text") or "").strip():
-        return own_text.partition("\n")[0]
+        if entry.get("variables"):
+            own_text = _GAP.sub("…", own_text)  # until a paper is drawn, and gives the values
+        return _first_line(own_text)
     if entry.parts:
         return "A question in parts"
     return "; ".join(map(labels.kind_title, kinds)) or "A question of no known kind"
+
+
+def _first_line(text: str) -> str:
+    return text.strip().partition("\n")[0]
 
 
 class _Measurer:
@@ -132,6 +143,13 @@ class _Measurer:
                 slot = self.slots[slots[0] - 1]
                 row.level = slot.level if kind_named(slot.kind).varies_by_level else ""
                 row.keys = [_key(self.questions[one]) for one in slots if self._has_key(one)]
+                self._fill(row, self.questions[slots[0]])
+
+    def _fill(self, row: Row, question: Question) -> None:
+        """A bank keeps its own title, since each paper draws another of its questions."""
+        if question.kind == "custom" and "values" in question.params:
+            row.filled = {key: str(question.params[key]) for key in ("text", "solution")}
+            row.title = _first_line(row.filled["text"])
 
     def _is_of(self, item: Item, path: EntryPath) -> bool:
         return self.sample.entries[item.slots()[0]][: len(path)] == path
