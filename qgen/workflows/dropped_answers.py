@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qgen.errors import InputError
+from qgen.exam.identity import roll_key
 from qgen.grading.decisions import digest
 from qgen.grading.intake import Sitting
 from qgen.grading.markbook import Markbook
 from qgen.grading.memory import KnownFile, Memory
-from qgen.grading.reading import ReadOptions
+from qgen.grading.reading import ReadOptions, Row
 from qgen.workers import Progress
 from qgen.workflows.answer_sources import files_in_use, use_file, withdraw
 from qgen.workflows.files import ENTERED
@@ -26,12 +27,20 @@ class Dropped(NamedTuple):
     scans: list[Path]
 
 
+class Headcount(NamedTuple):
+    """Whom a file is about. A student may have several rows, and a row may be nobody's."""
+
+    students: int
+    repeats: int  # the rows after each student's first
+    strangers: int  # the rows whose roll is no student's
+
+
 class Listed(NamedTuple):
     """One answer file that the exam has, whether or not it is graded."""
 
     path: Path
     known: KnownFile | None  # None until it has been checked
-    rows: int | None  # that the last reading took from it
+    headcount: Headcount | None  # at the last reading
     is_entered: bool
     is_upload: bool
 
@@ -100,6 +109,13 @@ def read_scans(
     return scanned
 
 
+def headcount(rows: Sequence[Row], book: Markbook) -> Headcount:
+    owners = [book.class_list.find(row.roll, row.name or "") for row in rows]
+    rolls = [roll_key(student.roll) for student in owners if student]
+    students = len(set(rolls))
+    return Headcount(students, len(rolls) - students, len(rows) - len(rolls))
+
+
 def answer_files(exam: ExamFolder, memory: Memory, book: Markbook) -> list[Listed]:
     """Those that the exam remembers, and then those that have only been dropped or entered."""
     dropped = uploads(exam, _TABLES)[::-1]
@@ -110,9 +126,9 @@ def answer_files(exam: ExamFolder, memory: Memory, book: Markbook) -> list[Liste
     own = [path.resolve() for path in dropped]
     entered = [(exam.folder / name).resolve() for name in ENTERED]
     known = {file.source.path: file for file in memory.files}
-    rows = {path: len(file.rows) for path, file in files_in_use(memory, book).items()}
+    counts = {path: headcount(file.rows, book) for path, file in files_in_use(memory, book).items()}
     return [
-        Listed(path, known.get(path), rows.get(path), path in entered, path in own)
+        Listed(path, known.get(path), counts.get(path), path in entered, path in own)
         for path in dict.fromkeys([*known, *own, *filter(Path.exists, entered)])
     ]
 

@@ -14,7 +14,7 @@ MARKERS_SHEET = "teacher/written-marks.xlsx"
 
 # What the teacher enters in the app.
 TYPED_ANSWERS, WRITTEN_MARKS = ENTERED = ("entered/typed-answers.csv", "entered/marks-given.csv")
-RUBRICS = "entered/rubrics.json"
+RUBRICS, PILE_EDITIONS = "entered/rubrics.json", "entered/editions.json"
 
 RESULTS, MARKS = "results", "marks.csv"
 WORKBOOK, STATEMENT = "marks.xlsx", "marks-statement.pdf"

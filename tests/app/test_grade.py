@@ -6,10 +6,12 @@ from html import unescape
 
 import pytest
 
-from qgen.workflows.files import TYPED_ANSWERS
+import qgen
+from qgen.workflows.files import PILE_EDITIONS, TYPED_ANSWERS
 from tests.app.helpers import COMMAND_WORDS, file, post, words
 from tests.grading.classroom import read_rows, save
 from tests.grading.desk import built, question
+from tests.helpers import write_spec
 
 GRADE = "/exams/quiz/grade"
 ROSTER = "roll,name\nR1,Alpha Pawn\nR2,Beta Rook\n"
@@ -183,3 +185,41 @@ def test_an_entry_file_that_was_spoilt_elsewhere_is_named_and_left_alone(client,
     response = post(client, f"{GRADE}/type/answer", roll="R1", place=1, text="20", was="?")
     assert "typed-answers.csv has been edited" in words(response.text)
     assert path.read_text() == "student,Q1\nR1,987\n"
+
+
+def test_a_files_students_are_counted_apart_from_its_rows(client, exam):
+    rows = ANSWERS + "r1,987,20,2\nR9,1,1,1\n"
+    said, _ = drop(client, "form.csv", rows)
+    assert "This file is about 2 students. It has 1 more row for a student who is in it" in said
+    assert "It has 1 row whose roll is no student’s." in said
+    assert "4 rows in form.csv" in said
+    use(client, "form.csv", rows)
+    assert "form.csv 2 students" in words(client.get(GRADE).text)
+
+
+def test_the_edition_is_asked_once_until_there_is_another_or_the_pile_is_mixed(
+    client, exam, workspace
+):
+    def rebuild(*answers):
+        spec = write_spec(workspace.parent, "".join(map(question, answers)) + question(marks=2))
+        roster = save(workspace.parent / "class.csv", ROSTER)
+        qgen.build(spec, exam, roster=roster, solutions=False, force=True)
+
+    def edition_of(roll, screen="type"):
+        html = client.get(f"{GRADE}/{screen}?roll={roll}").text
+        return "asked" if "Which edition" in html else re.search(r"Edition (\d)</span>", html)[1]
+
+    rebuild(1, 2, 3)
+    assert edition_of("R1") == "asked"
+    post(client, f"{GRADE}/type/edition", roll="R1", edition=1)
+    client.application.extensions["desks"].clear()  # as when the app is started again
+    assert [edition_of("R2"), edition_of("R2", "written")] == ["1", "1"]
+    post(client, f"{GRADE}/type/edition", roll="R1", edition=2)
+    assert edition_of("R2") == "asked"
+    post(client, f"{GRADE}/type/editions", pile_edition=2)
+    assert edition_of("R2") == "2"
+    rebuild(1, 2, 3, 4)
+    assert edition_of("R2") == "asked"
+    for damage in ("", "[]", '{"format": 1}'):
+        save(exam / PILE_EDITIONS, damage)
+        assert edition_of("R2") == "asked"

@@ -103,9 +103,9 @@ def test_a_second_tab_overwrites_nothing_and_can_catch_up(page, workspace):
     expect(page.get_by_label("Question 1")).to_have_value("10")
 
     other = other_tab(visit(page, "/written"))
-    other.keyboard.type("1")
+    other.keyboard.type("q")
     expect(other.locator("#standing")).to_have_text("Saved.")
-    page.keyboard.type("2\n")
+    page.keyboard.type("w\n")
     expect(page.locator("#standing")).to_contain_text("changed elsewhere")
     button(page, "Show what is saved").click()
     expect(page.locator("#number")).to_have_value("1")
@@ -159,14 +159,12 @@ def test_marking_by_keys_and_rescoring_after_seeing_the_totals(page, workspace):
     visit(page, "/written?by=script")
     expect(page.locator(".solution")).to_contain_text("Name it (1 mark)")
     assert_usable(page)
-    page.keyboard.type("12\n" + "2.5\n" + "1.5\n")  # the last was meant for a mark, among items
-    expect(page.get_by_role("alert")).to_contain_text("number keys tick items")
-    expect(page.locator("#number")).to_have_value("1")
-    page.keyboard.type("m\n" + "0.5\n")
+    page.keyboard.type("qw\n" + "2.5\n" + "q\n" + "0.5\n")
     expect(page.get_by_text("Every written answer is marked")).to_be_visible()
     assert totals(exam) == {"CS011": 7.5, "CS012": 1.5}
 
-    visit(page, "/written?roll=CS012&question=2").keyboard.type("e")
+    visit(page, "/written?roll=CS012&question=2")
+    button(page, "Edit the items").click()
     page.get_by_label("Marks of item 1").fill("0.5")
     page.keyboard.press("Enter")
     expect(page.locator(".changes tbody tr")).to_contain_text(["7.5 → 7", "1.5 → 1"])
@@ -181,15 +179,18 @@ def test_marking_by_keys_and_rescoring_after_seeing_the_totals(page, workspace):
     assert totals(exam) == {"CS011": 7, "CS012": 2}
 
 
-def test_a_mark_typed_from_habit_is_not_taken_for_the_key_of_an_item(page, workspace):
+def test_a_digit_is_always_a_mark_and_a_word_is_never_taken_for_keys(page, workspace):
     scheme = 'solution = "Name it (1 mark). Show it (1 mark)."'
-    exam = build(workspace, question(marks=3) + question(marks=2, more=scheme))
-    visit(page, "/written?by=script").keyboard.type("3\n" + "2\n")
-    expect(page.get_by_role("alert")).to_contain_text("number keys tick items")
-    expect(page.locator("#number")).to_have_value("1")
-    page.keyboard.type("m2\n" + "3\n" + "12\n")  # twelve is no mark here, so these are items
+    exam = build(workspace, question(marks=2, more=scheme))
+    visit(page, "/written").keyboard.type("2\n" + "q0.5\n")  # neither is the key of an item
     expect(page.get_by_role("heading", name="CS022")).to_be_visible()
-    assert totals(exam) == {"CS011": 5, "CS012": 5}
+    page.keyboard.type("well done\n" + "2\n")  # a comment, with no C before it
+    expect(page.get_by_role("alertdialog")).to_contain_text("is not a key here")
+    page.keyboard.press("Escape")
+    expect(page.locator("#number")).to_have_value("1")
+    page.keyboard.type("q\n")
+    expect(page.get_by_text("Every written answer is marked")).to_be_visible()
+    assert totals(exam) == {"CS011": 2, "CS012": 0.5, "CS022": 2}
 
 
 @pytest.mark.thorough

@@ -55,6 +55,7 @@ def mark(page, roll, *steps):
     for label, keys in steps:
         expect(page.locator("#student")).to_contain_text(roll)
         expect(page.locator("#question-title")).to_have_text(f"Question {label}")
+        expect(page.locator("[data-first]")).to_be_focused()
         page.keyboard.type(keys)
 
 
@@ -106,7 +107,8 @@ def drop_two_scripts(page, exam, path):
 def mark_four_scripts(page):
     full = [(label, "f\n") for label in ("1", "10", "11(b)", "13(b)", "15(b)")]
     mark(page, "CS001", *full)
-    mark(page, "CS002", ("1", "1.5\n"), ("10", "n\n"), ("12(a)", "4\n"), ("14(a)", "12e"))
+    mark(page, "CS002", ("1", "1.5\n"), ("10", "n\n"), ("12(a)", "4\n"), ("14(a)", "qw"))
+    button(page, "Edit the items").click()
     page.get_by_label("Marks of item 1").fill("1")
     button(page, "Save").click()
     expect(page.locator(".changes")).to_contain_text("5 → 4")
@@ -114,12 +116,10 @@ def mark_four_scripts(page):
     expect(page.locator("#number")).to_have_value("4")
     page.keyboard.press("Enter")
     mark(page, "CS002", ("16(b)(i)", "1\n"), ("16(b)(ii)", "3\n"), ("16(b)(iii)", "2\n"))
-    mark(page, "CS003", ("1", "1\n"), ("10", "2\n"))  # two marks, or the second item?
-    expect(page.get_by_role("alert")).to_contain_text("number keys tick items")
-    mark(page, "CS003", ("10", "m\n"), ("11(b)", "m5\n"), ("13(b)", "0\n"))
-    mark(page, "CS003", ("15(b)", "m4\n"))
-    mark(page, "CS004", ("1", "2\n"), ("10", "0\n"), ("11(b)", "m1\n"), ("14(a)", "1\n"))
-    mark(page, "CS004", ("15(b)", "m6\n"))
+    mark(page, "CS003", ("1", "1\n"), ("10", "w\n"), ("11(b)", "5\n"), ("13(b)", "0\n"))
+    mark(page, "CS003", ("15(b)", "4\n"))
+    mark(page, "CS004", ("1", "2\n"), ("10", "0\n"), ("11(b)", "1\n"), ("14(a)", "q\n"))
+    mark(page, "CS004", ("15(b)", "6\n"))
     expect(page.get_by_text("Every written answer is marked")).to_be_visible()
 
 
@@ -139,7 +139,7 @@ def hold_a_make_up(page, exam):
     expect(page.get_by_role("status")).to_contain_text("Epsilon Queen is saved.")
     follow(page, "Grade")
     follow(page, "Mark the written answers")
-    mark(page, "CS005", ("1", "0.5\n"), ("10", "m0.5\n"))
+    mark(page, "CS005", ("1", "0.5\n"), ("10", "0.5\n"))
     mark(page, "CS005", *((label, "f\n") for label in ("11(b)", "13(b)", "15(b)")))
     expect(page.get_by_text("Every written answer is marked")).to_be_visible()
 

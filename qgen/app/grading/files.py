@@ -18,7 +18,14 @@ from qgen.grading.reading import AnswerSheet, ReadOptions
 from qgen.tables.columns import Column, ColumnError, Recognition, Role
 from qgen.workers import Progress, cores
 from qgen.workflows import answer_sources
-from qgen.workflows.dropped_answers import Listed, answer_files, discard, read_scans, save_dropped
+from qgen.workflows.dropped_answers import (
+    Listed,
+    answer_files,
+    discard,
+    headcount,
+    read_scans,
+    save_dropped,
+)
 from qgen.workflows.scan import Scanned
 from qgen.workflows.uploads import upload_named
 
@@ -110,6 +117,7 @@ def check(desk: Desk) -> str:
         options=options,
         sitting=sitting,
         checked=checked,
+        headcount=headcount(checked.found.rows, book) if checked else None,
         columns=columns,
         problem=problem,
         replaces="is_checked" not in request.form or "replaces" in request.form,

@@ -8,7 +8,7 @@ from qgen.workflows.entering.pile import InHand, Pile, Query, Wanted
 def wanted_script(prefix: str = "") -> Wanted:
     """The script that this request names. A link names one by the fields of `Wanted`."""
     roll, paper = given_text(f"{prefix}roll"), given_text(f"{prefix}paper")
-    return Wanted(roll, paper, given_number(f"{prefix}edition"), given_number("usual_edition"))
+    return Wanted(roll, paper, given_number(f"{prefix}edition"))
 
 
 def opened(pile: Pile, wanted: Wanted) -> tuple[InHand | None, Query | None, str]:
@@ -28,7 +28,7 @@ def opened(pile: Pile, wanted: Wanted) -> tuple[InHand | None, Query | None, str
 
 def _find(pile: Pile, wanted: Wanted) -> InHand | Query | None:
     if text := given_text("find"):
-        return pile.look_up(text, wanted.usual_edition)
+        return pile.look_up(text)
     if not (wanted.roll or wanted.paper):
         return None
     student, doubted = pile.owner(wanted.roll), given_text("ask")

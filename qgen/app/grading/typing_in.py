@@ -5,19 +5,20 @@ from typing import NamedTuple
 from flask import Blueprint, redirect
 from flask.typing import ResponseReturnValue
 
-from qgen.app.desk import Desk, at_desk, given_text
+from qgen.app.desk import Desk, at_desk, given_number, given_text
 from qgen.app.grading.scripts import opened, wanted_place, wanted_script
+from qgen.errors import InputError
 from qgen.exam.model import Student
 from qgen.questions.question import Question
 from qgen.workflows.entering import moving, typed_answers, written_marks
 from qgen.workflows.entering.marking_round import given_elsewhere
-from qgen.workflows.entering.pile import InHand, Pile
+from qgen.workflows.entering.pile import InHand, Pile, Wanted
 from qgen.workflows.entering.typed_answers import UNTYPED, Answer, Progress
 from qgen.workflows.question_pages import alternatives, in_brief
 
 pages = Blueprint("typing", __name__, url_prefix="/exams/<name>/grade/type")
 
-_KEPT = ("usual_edition", "asks", "by", "question")  # from one page to the next
+_KEPT = ("asks", "by", "question")  # from one page to the next
 
 
 class Field(NamedTuple):
@@ -47,7 +48,7 @@ def _show(desk: Desk) -> str:
         "grade/typing.html",
         "Type in papers",
         pile=pile,
-        kept={"asks": asks, "usual_edition": wanted.usual_edition},
+        kept={"asks": asks},
         class_size=len(students),
         by_progress=by_progress,
         last=last,
@@ -150,9 +151,34 @@ def move(desk: Desk) -> ResponseReturnValue:
     else:
         target = moving.script_meant(pile, source, wanted.roll)
     moving.move_entries(pile, source, target)
+    return _back_to(desk, target.wanted)
+
+
+@pages.post("/edition")
+@at_desk
+def note_edition(desk: Desk) -> ResponseReturnValue:
+    """The teacher has read the edition off one script."""
+    pile, wanted = desk.pile(), wanted_script()
+    if wanted.edition is None:
+        raise InputError("Choose the edition that is printed on the script.")
+    pile.note_edition(wanted.edition)
+    return _back_to(desk, wanted)
+
+
+@pages.post("/editions")
+@at_desk
+def set_editions(desk: Desk) -> ResponseReturnValue:
+    """The whole pile is on one edition or, if none is named, on several."""
+    pile, edition = desk.pile(), given_number("pile_edition")
+    pile.set_editions([edition] if edition else pile.papers.editions)
+    return _back_to(desk, Wanted(given_text("roll"), given_text("paper")))
+
+
+def _back_to(desk: Desk, wanted: Wanted) -> ResponseReturnValue:
+    """That script, on the screen from which the request came."""
     kept = {field: given_text(field) for field in _KEPT}
     endpoint = "written.index" if given_text("then") == "written.index" else "typing.index"
-    return redirect(desk.url(endpoint, **target.wanted._asdict() | kept), 303)
+    return redirect(desk.url(endpoint, **wanted._asdict() | kept), 303)
 
 
 @pages.post("/delete")

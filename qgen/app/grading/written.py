@@ -29,12 +29,12 @@ def index(desk: Desk) -> str:
     slot_id = given_number("question") or given_number("by") or 0
     if not is_by_script and not slot_id and written.slots:
         slot_id = written.slots[0].id
-    everywhere = written.stops(wanted.usual_edition)
+    everywhere = written.stops()
     stops = [stop for stop in everywhere if is_by_script or stop.slot_id == slot_id]
     if way or not (given_text("find") or wanted.roll or wanted.paper):
         stop = _stop_towards(way, stops, wanted.roll, slot_id)
         if stop is None or stop.student.roll != wanted.roll:
-            wanted = Wanted(stop.student.roll if stop else "", usual_edition=wanted.usual_edition)
+            wanted = Wanted(stop.student.roll if stop else "")
         slot_id = stop.slot_id if stop else slot_id
     script, query, refusal = opened(pile, wanted)
     unmarked = {stop.slot_id for stop in everywhere if stop.standing is Standing.UNMARKED}
@@ -46,7 +46,7 @@ def index(desk: Desk) -> str:
         unfinished=[slot for slot in written.slots if slot.id in unmarked],
         counts=Counter(stop.standing for stop in stops),
         slot_id=slot_id,
-        kept={"by": "script" if is_by_script else "", "usual_edition": wanted.usual_edition},
+        kept={"by": "script" if is_by_script else ""},
         script=script,
         query=query,
         refusal=refusal,

@@ -50,18 +50,18 @@ class Round:
                     found.setdefault(slot.id, slot)
         return list(found.values())
 
-    def stops(self, usual_edition: int | None = None) -> list[Stop]:
+    def stops(self) -> list[Stop]:
         """Script by script. Until any answers are in, every student is taken to have one."""
         pile, stops = self.pile, list[Stop]()
         students = pile.students() if self.slots else []
         are_answers_in = any(map(self._has_answers, students))
         for student in students:
             lines = (pile.typed_lines(student), pile.marked_lines(student))
-            basis = (lines, usual_edition, are_answers_in)
+            basis = (lines, pile.usual_edition, are_answers_in)
             known = self._known.get(student.roll)
             if known is None or known[0] != basis:
                 has_script = any(lines) or bool(pile.other_parts(student)) or not are_answers_in
-                known = basis, self._stops_of(student, usual_edition, has_script)
+                known = basis, self._stops_of(student, has_script)
                 self._known[student.roll] = known
             stops += known[1]
         return stops
@@ -71,10 +71,8 @@ class Round:
         is_in_a_file = any(part.has_answers or part.is_blank_script for part in parts)
         return is_in_a_file or bool(self.pile.typed_lines(student))
 
-    def _stops_of(
-        self, student: Student, usual_edition: int | None, has_script: bool
-    ) -> list[Stop]:
-        script = self.pile.script_of(student, usual_edition) if has_script else None
+    def _stops_of(self, student: Student, has_script: bool) -> list[Stop]:
+        script = self.pile.script_of(student) if has_script else None
         if script is None:  # any paper will be asked for when it is reached
             standing = Standing.UNMARKED if has_script else Standing.NO_SCRIPT
             return [Stop(student, slot.id, standing) for slot in self.slots]

@@ -12,7 +12,7 @@ from qgen.workflows.entering.typed_answers import UNTYPED
 def script_meant(pile: Pile, source: InHand, roll: str) -> InHand:
     """The script in hand, if it is really this student's. In sets, its paper stays the same."""
     code = "" if source.paper.seat.student else source.paper.code
-    found = pile.find(Wanted(roll, code, usual_edition=source.paper.exam.edition))
+    found = pile.find(Wanted(roll, code), usual_edition=source.paper.exam.edition)
     if isinstance(found, Query):
         raise InputError(
             f'It is not clear which paper roll "{roll}" sat. Delete these entries, and open that '

@@ -3,7 +3,7 @@
 Nothing is guessed. What the roll, the code and the files leave open comes back as a `Query`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from qgen.grading.papers import PrintedPaper
 from qgen.grading.scoring.score import Result
 from qgen.storage.writing import working_in
 from qgen.workflows.entering.entry_files import EDITION, PAPER, ROLL, Entries, Line, is_entered
+from qgen.workflows.entering.pile_editions import load_editions, save_editions
 
 _MOST_OFFERED = 9
 
@@ -30,7 +31,6 @@ class Wanted(NamedTuple):
     roll: str = ""
     paper: str = ""
     edition: int | None = None
-    usual_edition: int | None = None  # of the pile, for a script of which no file says
 
 
 class InHand(NamedTuple):
@@ -74,10 +74,12 @@ class Pile:
         self.mark_lines: Sequence[Line] = ()
         self._typed: dict[str, list[Line]] = {}  # by the student's roll
         self._marked: dict[str, list[Line]] = {}
+        self.editions: list[int] = []  # that the teacher has said the scripts are on
         self.look_again()
 
     def look_again(self) -> None:
         """Take in whatever has been saved, here or elsewhere."""
+        self.editions = load_editions(self.entries.folder, self.papers)
         answers, marks = self.entries.answers.lines(), self.entries.marks.lines()
         if answers is not self.answer_lines:
             self.answer_lines, self._typed = answers, self._by_student(answers)
@@ -163,30 +165,46 @@ class Pile:
         parts = result.script.parts if result else ()
         return [one for one in parts if one.is_script and not is_entered(one.row.place.file)]
 
+    # The pile's edition
+
+    @property
+    def usual_edition(self) -> int | None:
+        """That of a script of which no file says. In a mixed pile, each script is asked about."""
+        return self.editions[0] if len(self.editions) == 1 else None
+
+    def set_editions(self, editions: Collection[int]) -> None:
+        with self.editing():
+            save_editions(self.entries.folder, self.papers, editions)
+
+    def note_edition(self, edition: int) -> None:
+        """One script is on this edition. The rest are taken to be too, unless one was not."""
+        with self.editing():
+            save_editions(self.entries.folder, self.papers, {*self.editions, edition})
+
     # Finding a script
 
-    def look_up(self, text: str, usual_edition: int | None = None) -> InHand | Query:
+    def look_up(self, text: str) -> InHand | Query:
         """The script that a code, a roll, the end of a roll or a part of a name means."""
         text = _checked(text)
-        wanted, choices = Wanted(usual_edition=usual_edition), []
+        choices = []
         paper, student = self.papers.named(text), self.owner(text)
         if paper:
             holder = paper.seat.student
-            meant = wanted._replace(roll=holder.roll if holder else "", paper=paper.code)
+            meant = Wanted(holder.roll if holder else "", paper.code)
             choices.append(Choice(meant, f"Paper {paper.code}", holder.name if holder else ""))
         # Without a roster anything could be a roll, but a set's letter is not one.
         is_known = student and (self.book.class_list.students or self.result(student))
         students = [student] if student and (is_known or not paper) else []
         if not (paper or students):
             students = self._resembling(text)
-        choices += [Choice(wanted._replace(roll=one.roll), one.roll, one.name) for one in students]
+        choices += [Choice(Wanted(one.roll), one.roll, one.name) for one in students]
         if not choices:
             raise InputError(f'No student or paper of this exam fits "{text}".')
         if len(choices) > _MOST_OFFERED:
             raise InputError(f'{len(choices):,} students fit "{text}". Type more of the roll.')
-        return (
-            self.find(choices[0].wanted) if len(choices) == 1 else Query("which", wanted, choices)
-        )
+        if len(choices) > 1:
+            return Query("which", Wanted(), choices)
+        return self.find(choices[0].wanted)
 
     def _resembling(self, text: str) -> list[Student]:
         ending, words = "".join(filter(str.isalnum, text)).casefold(), text.casefold().split()
@@ -197,7 +215,8 @@ class Pile:
             one for one in self.students() if all(word in one.name.casefold() for word in words)
         ]
 
-    def find(self, wanted: Wanted) -> InHand | Query:
+    def find(self, wanted: Wanted, usual_edition: int | None = None) -> InHand | Query:
+        """`usual_edition` stands in for the pile's, where more is known of this one script."""
         if not wanted.roll:
             return Query("roll", wanted)
         student = self.owner(_checked(wanted.roll))
@@ -210,15 +229,15 @@ class Pile:
         if paper is None:
             raise InputError(f'This exam has no paper "{codes[0]}".')
         wanted = wanted._replace(paper=paper.code)
-        printed = self._printing(student, wanted)
+        printed = self._printing(student, wanted, usual_edition or self.usual_edition)
         return InHand(student, printed) if printed else self.which_edition(student, wanted)
 
-    def script_of(self, student: Student, usual_edition: int | None) -> InHand | None:
+    def script_of(self, student: Student) -> InHand | None:
         """The student's script, if nothing need be asked about it."""
         codes = self._likely_codes(student)
         if len(codes) != 1:
             return None
-        printed = self._printing(student, Wanted(student.roll, codes[0], None, usual_edition))
+        printed = self._printing(student, Wanted(student.roll, codes[0]), self.usual_edition)
         return InHand(student, printed) if printed else None
 
     def in_hand(self, wanted: Wanted) -> InHand:
@@ -241,12 +260,8 @@ class Pile:
         return Query("paper", wanted, choices, student)
 
     def which_edition(self, student: Student, wanted: Wanted) -> Query:
-        """The answer is taken to hold for the rest of the pile too."""
         editions = [one for one in self.papers.editions if self.papers.printed(wanted.paper, one)]
-        choices = [
-            Choice(wanted._replace(edition=one, usual_edition=one), str(one))
-            for one in sorted(editions)
-        ]
+        choices = [Choice(wanted._replace(edition=one), str(one)) for one in sorted(editions)]
         return Query("edition", wanted._replace(edition=None), choices, student)
 
     def _likely_codes(self, student: Student) -> list[str]:
@@ -267,7 +282,9 @@ class Pile:
             codes = [*first, own.code]
         return list(dict.fromkeys(codes or ([own.code] if own else [])))
 
-    def _printing(self, student: Student, wanted: Wanted) -> PrintedPaper | None:
+    def _printing(
+        self, student: Student, wanted: Wanted, usual_edition: int | None
+    ) -> PrintedPaper | None:
         """A row that states its edition is believed, so only a stated one may be written there."""
         printings = self.papers.printings(wanted.paper)
         if len(printings) == 1:
@@ -283,7 +300,7 @@ class Pile:
                 return result.paper
         if stated:
             return stated[0] if len(stated) == 1 else None
-        return self.papers.printed(wanted.paper, wanted.usual_edition or 0)
+        return self.papers.printed(wanted.paper, usual_edition or 0)
 
 
 def _checked(text: str) -> str:

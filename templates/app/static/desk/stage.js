@@ -100,8 +100,8 @@ export function arrive() {
   settings.onShown();
 }
 
-function submit(form) {
-  const fields = new URLSearchParams(new FormData(form));
+function submit(form, button) {
+  const fields = new URLSearchParams(new FormData(form, button));
   const url = form.getAttribute("action");
   if ("send" in form.dataset) show(url, fields);
   else show(`${url}?${fields}`);
@@ -136,7 +136,7 @@ function useKey(event) {
   }
 }
 
-function isPlain(event) {
+export function isPlain(event) {
   return !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing);
 }
 
@@ -166,7 +166,7 @@ stage.addEventListener("click", (event) => {
 
 stage.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (holds === 0 && event.target.matches("[data-go], [data-send]")) submit(event.target);
+  if (holds === 0 && event.target.matches("[data-go], [data-send]")) submit(event.target, event.submitter);
 });
 
 stage.addEventListener("change", (event) => {

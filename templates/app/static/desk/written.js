@@ -1,13 +1,12 @@
 // Marking a written answer. Every tick is saved at once, and the server adds the marks up.
+//
+// A key has one meaning on every question: digits type the mark, and only letters tick items.
 
-import { arrive, holdingKeys, inTurn, isTextBox, load, request, settings, stage } from "./stage.js";
+import { arrive, holdingKeys, inTurn, isPlain, isTextBox, load, request, settings, stage } from "./stage.js";
 
 let changes = 0; // so that the answer to an earlier save does not undo a later key
 let isSaved = true;
 let isEdited = false; // whether a box has text that has not been sent
-let isWarned = false; // whether the marker seems to have typed a number, and has ticked items instead
-let isTypingMarks = false; // whether the marker's last digits were a mark, and not the keys of items
-let digits = ""; // the number keys that were pressed on this answer, outside its boxes
 
 const markForm = () => stage.querySelector("#mark");
 const items = () => [...markForm().querySelectorAll('[name="item"]')];
@@ -89,21 +88,13 @@ stage.addEventListener("input", ({ target }) => {
   if (target.form?.matches("[data-rubric]")) withdrawPreview(target.form);
   if (target.form !== markForm() || !isTextBox(target)) return;
   isEdited = true;
-  if (target.id !== "number") return;
-  target.form.elements.typed.value = target.value;
-  isTypingMarks = true;
+  if (target.id === "number") target.form.elements.typed.value = target.value;
 });
 
 stage.addEventListener("change", ({ target }) => {
   if (target.name !== "item") return;
   target.form.elements.typed.value = "";
   save();
-});
-
-stage.addEventListener("focusin", ({ target }) => {
-  if (target.id !== "number") return;
-  [isWarned, digits] = [false, ""];
-  stage.querySelector("#digits").hidden = true;
 });
 
 stage.addEventListener("focusout", () => isEdited && markForm() && save());
@@ -126,38 +117,20 @@ stage.addEventListener("click", (event) => {
 
 stage.addEventListener("submit", ({ target }) => target.matches("[data-rubric]") && changeRubric(target));
 
-/** A digit or point that no item took. It begins the mark, unless there are items to mix it up with. */
-function takeDigit() {
+/** The key that was pressed then goes into the box, in place of the mark that is there. */
+function beginMark() {
   const { number } = markForm().elements;
-  if (items().length === 0) {
-    number.focus();
-    number.select();
-    return;
-  }
-  warn();
+  number.focus();
+  number.select();
 }
 
-function warn() {
-  isWarned = true;
-  stage.querySelector("#digits").hidden = false;
+/** A letter that is no key may be part of a word, whose other letters have changed the mark. */
+function stopAtStray(key) {
+  const dialog = stage.querySelector("#stray");
+  dialog.querySelector("q").textContent = key;
+  dialog.showModal();
+  dialog.querySelector("h2").focus(); // not its button, which the rest of the typing would press
 }
-
-/** Whether the keys that ticked items may have been meant as a mark, other than the one they gave. */
-function isMarkMistaken() {
-  if (!isTypingMarks || digits === "") return false;
-  const most = Number(stage.querySelector("[data-full]").dataset.full);
-  return Number(digits) <= most && Number(digits) !== Number(markForm().elements.number.value);
-}
-
-// It listens first, since the key of an item goes no further.
-document.addEventListener(
-  "keydown",
-  ({ target, key }) => {
-    const isHeld = stage.hasAttribute("aria-busy"); // and so is pressed again on the next answer
-    if (/^[0-9]$/.test(key) && !isHeld && !isTextBox(target) && !target.closest("dialog")) digits += key;
-  },
-  { capture: true },
-);
 
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
@@ -169,25 +142,20 @@ document.addEventListener("keydown", (event) => {
     stage.querySelector("[data-first]").focus({ preventScroll: true });
   } else if (key === "Enter" && isFree && target.name !== "remark") {
     event.preventDefault();
-    if (!event.repeat && !isWarned) stage.querySelector("#next").click();
-  } else if (/^[0-9.,]$/.test(key) && !isTextBox(target) && !event.ctrlKey && !event.metaKey) {
-    takeDigit();
+    if (!event.repeat) stage.querySelector("#next").click();
+  } else if (isPlain(event) && !isTextBox(target) && !target.matches("select")) {
+    if (/^[\p{N}.,-]$/u.test(key)) beginMark();
+    else if (/^\p{L}$/u.test(key)) stopAtStray(key);
   }
 });
 
 settings.mayLeave = async () => {
   if (isEdited) save();
   await inTurn(() => {});
-  if (!isSaved) {
-    markForm().elements.number.focus();
-    return false;
-  }
-  const isMistaken = isMarkMistaken();
-  if (isMistaken) warn();
-  if (digits !== "") isTypingMarks = false;
-  return !isMistaken;
+  if (!isSaved) markForm().elements.number.focus();
+  return isSaved;
 };
 settings.onShown = () => {
-  [isSaved, isEdited, isWarned, digits] = [true, false, false, ""];
+  [isSaved, isEdited] = [true, false];
 };
 arrive();

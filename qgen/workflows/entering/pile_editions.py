@@ -1,0 +1,44 @@
+"""Which editions the teacher has said that the pile of scripts holds."""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+from qgen import limits
+from qgen.errors import InputError
+from qgen.grading.papers import Papers
+from qgen.storage.reading import read_text
+from qgen.storage.writing import staged, working_in
+from qgen.workflows.files import PILE_EDITIONS
+
+_FORMAT = 1
+
+
+def load_editions(folder: Path, papers: Papers) -> list[int]:
+    """None if the exam has had a new edition since, for that may be the one that was sat next.
+
+    A file that is missing or damaged also gives none, so the teacher is simply asked again.
+    """
+    path = folder / PILE_EDITIONS
+    if not path.exists():
+        return []
+    try:
+        data = json.loads(read_text(path, limits.PILE_EDITIONS_BYTES))
+        if (data["format"], data["exam"], data["latest"]) != _written_for(papers):
+            return []
+        return [number for number in sorted(papers.editions) if number in data["editions"]]
+    except (InputError, LookupError, RecursionError, TypeError, ValueError):
+        return []
+
+
+def save_editions(folder: Path, papers: Papers, editions: Collection[int]) -> None:
+    for edition in editions:
+        papers.check_edition(edition)
+    version, exam, latest = _written_for(papers)
+    data = {"format": version, "exam": exam, "latest": latest, "editions": sorted(editions)}
+    with working_in(folder), staged(folder, stale=[], last=PILE_EDITIONS) as stage:
+        stage.write(PILE_EDITIONS, json.dumps(data).encode())
+
+
+def _written_for(papers: Papers) -> tuple[int, str, int]:
+    return _FORMAT, papers.exam.id, papers.exam.edition
