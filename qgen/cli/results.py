@@ -61,6 +61,8 @@ def _say_what_is_next(graded: "Graded") -> None:
     from qgen.grading.doubts import About
 
     again = grade_command(graded.marking.folder, graded.folder)
+    if any(doubt.about is About.EXAM for doubt in graded.marking.doubts()):
+        click.echo("If they sat other papers, name the folder that those were printed from.")
     if any(doubt.about is About.EDITION for doubt in graded.marking.doubts()):
         latest = graded.marking.book.papers.exam.edition
         click.echo(f"If the whole class sat one edition, say which, from 1 to {latest}. Like:")

@@ -14,6 +14,7 @@ SKIP, ABSENT, ACCEPT, KEEP, BLANK, WRONG = "skip", "absent", "accept", "keep", "
 class About(StrEnum):
     """What a doubt is about, in the order in which doubts are best settled."""
 
+    EXAM = "exam"  # did a whole class, file or section sit these papers at all?
     ROLL = "roll"  # whose is this row?
     SITTING = "sitting"  # is it the make-up, or the first paper?
     SCRIPT = "script"  # which of the student's rival rows counts?
@@ -94,6 +95,8 @@ class Doubt(NamedTuple):
     @property
     def summary(self) -> str:
         first = self.evidence[0]
+        if self.about is About.EXAM:
+            return f"{first.raw}: {self.problem}"
         raw = " ".join(first.raw.split())[:40]
         subject = f'{self.question} "{raw}"' if raw else self.question
         return f"{first.place}, roll {self.roll or '?'}, {subject}: {self.problem}"

@@ -22,6 +22,7 @@ from qgen.grading.matching.model import Script, SetAside, Status
 from qgen.grading.papers import Papers, PrintedPaper
 from qgen.grading.scoring.amended import Amended, Placed
 from qgen.grading.scoring.cells import Marker
+from qgen.grading.scoring.other_papers import with_other_papers_held
 from qgen.grading.scoring.score import Result, Scorer
 
 _STANDING_ORDER = {standing: at for at, standing in enumerate(Standing)}
@@ -41,6 +42,7 @@ class Markbook:
     doubts: Sequence[Doubt]  # the open ones first, each sort in the order best settled
     set_aside: Sequence[SetAside]
     identified: Sequence[Script]  # what each result was made from
+    scored: Sequence[Result]  # each result as it was before the class was judged as a whole
 
     @property
     def papers(self) -> Papers:
@@ -178,7 +180,7 @@ def mark_class(
     scorer = Scorer(marker, Amended(marker.papers, amendments, current_roll))
     identified = identify(intake.files, class_list, decisions)
     submissions = merge(identified.scripts, intake.rules.attempt, class_list, marker)
-    book = Markbook(intake, decisions, tuple(amendments), class_list, scorer, (), (), (), ())
+    book = Markbook(intake, decisions, tuple(amendments), class_list, scorer, (), (), (), (), ())
     return _with_results(book, identified, list(map(scorer.score, submissions)))
 
 
@@ -190,7 +192,7 @@ def mark_again(book: Markbook, decisions: Decisions) -> Markbook:
     if must_merge_all and len(identified.scripts) != len(book.identified):
         return mark_class(book.marker, intake, book.amendments, decisions)
     earlier: dict[str, tuple[Script, Result]] = {}
-    for script, result in zip(book.identified, book.results, strict=True):
+    for script, result in zip(book.identified, book.scored, strict=True):
         earlier.setdefault(_key(script), (script, result))
     for script in identified.scripts:
         was, before = earlier.get(_key(script), (None, None))
@@ -219,21 +221,31 @@ def _as_merged(script: Script) -> Script:
     return script._replace(decisions=tuple(one for one in script.decisions if not one.is_on_answer))
 
 
-def _with_results(book: Markbook, identified: Identified, results: Sequence[Result]) -> Markbook:
+def _with_results(book: Markbook, identified: Identified, scored: Sequence[Result]) -> Markbook:
     scripts, set_aside, doubts = identified
-    for result in results:
+    results, about_groups = with_other_papers_held(scored, book.scorer, book.decisions)
+    doubts += about_groups
+    for result in scored:
         set_aside += result.script.set_aside
         doubts += result.script.doubts
     distinct = {(doubt.id, doubt.evidence[0].place): doubt for doubt in doubts}
     in_order = sorted(distinct.values(), key=_place_in_review)
-    return replace(book, results=results, doubts=in_order, set_aside=set_aside, identified=scripts)
+    return replace(
+        book,
+        results=results,
+        doubts=in_order,
+        set_aside=set_aside,
+        identified=scripts,
+        scored=scored,
+    )
 
 
 def _place_in_review(doubt: Doubt) -> tuple[object, ...]:
     """The key that orders the doubts.
 
-    Rolls come first, since settling one often settles other doubts too.
+    The exam and the rolls come first, since settling one often settles other doubts too.
     """
     standing, about = _STANDING_ORDER[doubt.standing], _ABOUT_ORDER[doubt.about]
     label = label_order(doubt.label) if doubt.label else ()
-    return standing, doubt.about is not About.ROLL, doubt.roll, about, label, doubt.id
+    is_first = doubt.about in (About.EXAM, About.ROLL)
+    return standing, not is_first, doubt.roll, about, label, doubt.id

@@ -91,6 +91,8 @@ def _waiting_list(queue: Queue, doubt: Doubt, result: Result) -> list[Doubt] | N
 
 
 def case_of(book: Markbook, memory: Memory, doubt: Doubt) -> Case:
+    if doubt.about is About.EXAM:  # which is no one student's
+        return Case(doubt, None, None, [], {})
     result = next((one for one in book.results if doubt in one.script.doubts), None)
     paper = result.paper if result else None
     place = paper.labels.index(doubt.label) if paper and doubt.label in paper.labels else None

@@ -221,25 +221,3 @@ def test_a_weak_class_is_held_if_a_rebuild_dealt_it_other_papers(tmp_path, first
     if first != "four sets":
         desk.rebuild("", "", **ways[first])
         assert desk.grade(sat_before).count("=1") == 8
-
-
-def test_a_class_that_does_no_better_than_guessing_is_pointed_out(tmp_path):
-    desk = Desk(built(tmp_path / "made", VARIED, CLASS), tmp_path)
-    desk.grade(weak_class(desk.exam))
-    assert "guessing" not in desk.notices
-    other = tmp_path / "other"
-    run(
-        "build",
-        desk.home / "exam.toml",
-        "-o",
-        other,
-        "--roster",
-        desk.home / "roster.csv",
-        "--seed",
-        2,
-        "--no-solutions",
-        "--workers",
-        1,
-    )
-    desk.grade(weak_class(other))
-    assert "about what guessing gives" in desk.notices

@@ -17,13 +17,12 @@ from qgen.grading.matching.identify import EMPTY
 from qgen.grading.matching.model import SetAside, Status
 from qgen.grading.matching.rivals import REPEAT
 from qgen.grading.scoring.answer_doubts import answer_topic
+from qgen.grading.scoring.luck import Luck
 from qgen.grading.scoring.score import Result
 
 JOINED = "joined to the student's other answers"
 
-_SCRIPTS_SAMPLED, _ENOUGH_ANSWERS = 200, 20  # to compare a class with guessers
-_LUCKY_GUESS = 0.12  # the chance that an answer to another version is right, if it has no options
-_CLEARLY_ABOVE_LUCK = 1.3
+_SCRIPTS_SAMPLED = 100  # to compare a class with guessers
 
 
 def about_marks(book: Markbook) -> list[str]:
@@ -204,21 +203,14 @@ def _empty_columns(book: Markbook) -> Iterator[str]:
 def _no_better_than_guessing(book: Markbook) -> Iterator[str]:
     """A notice if the class does no better than guessers would.
 
-    Such a class has probably answered other papers of the same shape.
+    Such a class may have answered other papers of the same shape, though the evidence was too
+    weak to hold it.
     """
-    chances, right = [], 0
-    for result in book.graded[:_SCRIPTS_SAMPLED]:
-        assert result.paper
-        typed = book.scorer.typed_cells(result.submission)
-        for question, cell in zip(result.paper.questions, typed, strict=True):
-            if cell.is_attempted and not question.type.is_written:
-                has_one_option = question.type.has_options and not question.type.allows_several
-                chances.append(1 / len(question.options) if has_one_option else _LUCKY_GUESS)
-                if cell.is_right:
-                    right += 1
-    if len(chances) >= _ENOUGH_ANSWERS and right < _CLEARLY_ABOVE_LUCK * sum(chances):
+    if any(doubt.about is About.EXAM for doubt in book.doubts):
+        return
+    tallies = Luck(book.scorer).tallies(book.graded[:_SCRIPTS_SAMPLED])
+    if tally := next((one for one in tallies if one.is_like_guessing), None):
         yield (
-            f"Only {right / len(chances):.0%} of the answers are right, which is about what "
-            "guessing gives. Check that the class sat these very papers, and not those of another "
-            "exam, or of a build in another folder."
+            f"Only {tally.summary}, which is about what guessing gives. Check that the class sat "
+            "these very papers, and not those of another exam, or of a build in another folder."
         )
