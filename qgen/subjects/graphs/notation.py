@@ -22,8 +22,10 @@ _EDGE = re.compile(
     rf"(?P<tail>{_NAME}) ?(?:(?P<both>{_BOTH_WAYS})|{_ONE_WAY}) ?(?P<head>{_NAME})"
     r"(?:(?: ?[:=] ?| )(?P<cost>\S+))?"
 )
-_ITEM = re.compile(r"(?:\([^()\n;]*+\)|[^,;\n])++|;")
+_ITEM = re.compile(r"(?:\([^()\n;]*+\)|[^,;\n])++|;")  # a comma in brackets, as in (2,1), ends none
+# "h" before an equals sign is a state, as in "h g = 1, h = 3".
 _KEYWORD = re.compile(r"(?i)(h|start|goals?|at)(?: ?: ?| (?!=)|$)")
+# Either h(A)=2 or A=2.
 _ESTIMATE = re.compile(rf"(?:h ?\( ?({_NAME}) ?\)|({_NAME})) ?[=:] ?(\S+) ?")
 _POSITION = re.compile(rf"({_NAME}) ?[=:]? ?\(([^,()]+),([^,()]+)\) ?")
 _START = re.compile(rf"(?i)(?:^|[;,])\s*start(?:\s*:\s*|\s+){_NAME}")
@@ -49,9 +51,11 @@ def graphs_in(text: str) -> list[tuple[int, str]]:
     """
     numbered = enumerate(text.splitlines(), start=1)
     lines = [(number, line) for number, line in numbered if _without_comment(line).strip()]
-    if not lines or sum(bool(_START.search(line)) for _, line in lines) > 1:
+    with_start = [line for _, line in lines if _START.search(line)]
+    if not lines or len(with_start) > 1:
         return lines
-    return [(lines[0][0], text)]
+    first_number, _ = lines[0]
+    return [(first_number, text)]
 
 
 def write_graph(graph: Graph) -> str:
@@ -85,7 +89,7 @@ def _items(text: str) -> Iterator[str]:
     """What stands between the commas and line breaks, and each semicolon."""
     lines = map(_without_comment, unicodedata.normalize("NFC", text).splitlines())
     bare = "\n".join(lines).strip()
-    if bare[:1] in QUOTES:
+    if bare.startswith(tuple(QUOTES)):
         bare = bare.strip(QUOTES)
     for match in _ITEM.finditer(bare.removesuffix(".")):
         if item := " ".join(match[0].split()):
@@ -116,7 +120,8 @@ class _Reader:
             # In "goal G, H" and "goal G, h", the last word is a state.
             is_state = self.clause == "goal" and item in self.states
             if not is_state:
-                self.clause, item = keyword[1].lower().removesuffix("s"), item[keyword.end() :]
+                self.clause = keyword[1].lower().replace("goals", "goal")
+                item = item[keyword.end() :]
         if self.clause == "edges":
             self._read_edge(item)
         elif self.clause == "h":
@@ -144,7 +149,7 @@ class _Reader:
                 raise InputError(
                     f"an earlier edge leads from {way[0]} to {way[1]} at another cost. Keep one."
                 )
-        # A list of each state's neighbours has every undirected edge twice.
+        # An edge may come twice, as when every state's neighbours are listed. It is kept once.
         new_ways = [way for way in ways if way not in self.costs]
         if new_ways:
             self.edges.append(Edge(*new_ways[0], cost, is_directed=len(new_ways) == 1))

@@ -7,7 +7,7 @@ from qgen.figures.shapes import Point
 from qgen.subjects.graphs.figures.skeleton import Skeleton
 
 _MOST_ROWS, _MOST_COLUMNS = 6, 8
-_MOST_ORDERS = 20_000  # of columns that are tried
+_MOST_ORDERS = 20_000  # that are tried, in all the columns together
 _COLUMN_GAP, _ROW_GAP = 50, 37  # between the outlines of neighbouring states
 
 Column = tuple[int, ...]  # states, from the top
@@ -20,7 +20,8 @@ def in_columns(skeleton: Skeleton) -> list[Point] | None:
     is_connected = sum(map(len, columns)) == len(neighbours)
     if not is_connected or len(columns) > _MOST_COLUMNS or max(map(len, columns)) > _MOST_ROWS:
         return None
-    ordered = _untangled(columns[:1], columns[1:], neighbours, iter(range(_MOST_ORDERS)))
+    tries = iter(range(_MOST_ORDERS))
+    ordered = _untangled(columns[:1], columns[1:], neighbours, tries)
     if ordered is None:
         return None
     across = 2 * max(size.half_width for size in skeleton.sizes) + _COLUMN_GAP
@@ -34,6 +35,7 @@ def in_columns(skeleton: Skeleton) -> list[Point] | None:
 
 
 def _by_distance(start: int, neighbours: Sequence[Sequence[int]]) -> list[Column]:
+    """The start, then the states that are one edge from it, then two, and so on."""
     columns: list[Column] = []
     column: Column = (start,)
     placed = {start}
@@ -51,10 +53,15 @@ def _untangled(
     neighbours: Sequence[Sequence[int]],
     tries: Iterator[int],
 ) -> list[Column] | None:
-    """All the columns in an order with no crossing, found by backtracking."""
+    """All the columns in an order with no crossing, found by backtracking.
+
+    Every level of the search draws on the same `tries`, and gives up once they have run out.
+    """
     if not rest:
         return done
-    for column, _ in zip(permutations(rest[0]), tries, strict=False):
+    for column in permutations(rest[0]):
+        if next(tries, None) is None:
+            return None
         if _fits(done[-1], column, neighbours):
             found = _untangled([*done, column], rest[1:], neighbours, tries)
             if found:
@@ -67,6 +74,7 @@ def _fits(left: Column, right: Column, neighbours: Sequence[Sequence[int]]) -> b
     for (row, state), (lower_row, lower) in combinations(enumerate(right), 2):
         if lower_row > row + 1 and lower in neighbours[state]:
             return False
+    # Taken from the top of the left column down, the edges must also arrive from the top down.
     right_rows = [
         row for state in left for row, other in enumerate(right) if other in neighbours[state]
     ]

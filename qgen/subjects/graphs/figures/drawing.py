@@ -34,13 +34,14 @@ from qgen.subjects.graphs.figures.skeleton import (
 from qgen.subjects.graphs.model import Graph
 
 _EDGE, _THICK_EDGE, _STATE, _START = Pen(0.8), Pen(2.2), Pen(0.8), Pen(1.7)
+_HALF_CAPITAL = 0.36  # half the height of a capital letter, as a share of the type's size
 _CORNER = 3.5  # the radius of a box's corners
 
 
 class Marks(NamedTuple):
     """What a figure shows beside the graph itself."""
 
-    thick: frozenset[tuple[str, str]] = frozenset()  # edges, each by a way along it
+    thick: frozenset[tuple[str, str]] = frozenset()  # edges, each as (from, to)
     expanded: tuple[str, ...] = ()  # shaded; and numbered, if none comes twice
     unknown: str = ""  # the state whose h is shown as x
 
@@ -55,8 +56,9 @@ def search_marks(expanded: Sequence[str], path: Sequence[str] | None) -> Marks:
 def draw_graph(
     graph: Graph, width: float = PAGE_WIDTH, marks: Marks = BARE, *, tight: bool = False
 ) -> Drawing:
-    """Raises UndrawableError, or TooWideError if the figure needs more than `width`."""
-    plan, texts = plan_for(graph, width, marks.unknown, tight=tight), h_texts(graph, marks.unknown)
+    """The graph's figure. Raises UndrawableError, or TooWideError if `width` is too little."""
+    plan = plan_for(graph, width, marks.unknown, tight=tight)
+    texts = h_texts(graph, marks.unknown)
     shapes: list[Shape] = []
     for (tail, head, cost, is_directed), route in zip(graph.edges, plan.routes, strict=True):
         is_thick = (tail, head) in marks.thick or (not is_directed and (head, tail) in marks.thick)
@@ -81,13 +83,14 @@ def draw_graph(
 
 def _centred(point: Point, text: str, size: float, style: str, ink: str = INK) -> Text:
     x, y = point
-    return Text(x - text_width(text, size, style) / 2, y + size * 0.36, text, size, style, ink)
+    left = x - text_width(text, size, style) / 2
+    return Text(left, y + size * _HALF_CAPITAL, text, size, style, ink)
 
 
 def _edge(route: Route, is_thick: bool) -> Iterator[Shape]:
     for line in route.lines:
         yield Outline(line, _THICK_EDGE if is_thick else _EDGE)
-    if route.tip:
+    if route.tip:  # an arrowhead, whose base lies across the end of the last line
         (x, y), (tip_x, tip_y) = route.lines[-1][-1], route.tip
         spread = (3.5 if is_thick else 2.6) / dist((x, y), route.tip)
         across, down = (tip_y - y) * spread, (x - tip_x) * spread

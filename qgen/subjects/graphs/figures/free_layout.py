@@ -12,14 +12,20 @@ from math import atan2, cos, dist, exp, sin, sqrt
 from random import Random
 
 from qgen.figures.shapes import Point
-from qgen.subjects.graphs.figures.geometry import distance_to_segment, segments_cross
+from qgen.subjects.graphs.figures.geometry import Size, distance_to_segment, segments_cross
 from qgen.subjects.graphs.figures.skeleton import Skeleton
 
-_ATTEMPTS, _STARTS, _STRESS_ROUNDS, _MOVES_PER_STATE = 6, 4, 40, 220
+_ATTEMPTS = 6
+_GROWTH = 0.07  # of a unit, with each attempt
+_STARTS = 4  # random ones, of which each attempt takes the best
+_STRESS_ROUNDS = 40
+_MOVES_PER_STATE = 220  # in annealing
 _EDGE_LENGTH = 1.2  # that is aimed at, where the page has room
 _EDGE_CLEARANCE = 0.62  # from the centre of any other state
-_CROSSING, _CROWDING, _SPRING = 12, 40, 2  # what each costs, beside stress
+_LINE_ROOM, _ARROW_ROOM = 18, 23  # points that an edge needs beside its cost
+_CROSSING_COST, _CROWDING_COST, _SPRING_COST = 12, 40, 2  # where stress costs 1
 _TANGLED_HEAT, _SETTLING_HEAT = 1, 0.25
+_TURNS = [step / 5 for step in range(-7, 8)]  # radians, up to nearly a right angle each way
 
 
 def free_layouts(skeleton: Skeleton, width: float, height: float) -> Iterator[list[Point]]:
@@ -36,13 +42,17 @@ def free_layouts(skeleton: Skeleton, width: float, height: float) -> Iterator[li
 def eased_layouts(
     skeleton: Skeleton, given: list[Point], width: float, height: float
 ) -> Iterator[list[Point]]:
-    """Likewise, with the given positions spread over the room and crowded states eased apart."""
+    """A few tries at the given positions, spread over the room with crowded states eased apart."""
     rng = Random(0)
-    left, top = (min(axis) for axis in zip(*given, strict=True))
-    given_width, given_height = (max(1, length) for length in _extent(given))
-    scale = min(2, width / given_width), min(2, height / given_height)
+    left, top = _top_left(given)
+    given_width, given_height = _extent(given)
+    widening, heightening = (
+        min(2, width / max(1, given_width)),
+        min(2, height / max(1, given_height)),
+    )
+    spread = [((x - left) * widening, (y - top) * heightening) for x, y in given]
     for across, down in _units(skeleton):
-        homes = [((x - left) * scale[0] / across, (y - top) * scale[1] / down) for x, y in given]
+        homes = [(x / across, y / down) for x, y in spread]
         layout = _EasedLayout(skeleton, (width / across, height / down), rng, homes)
         if layout.has_crossing():
             return  # undoing that would no longer be the teacher's layout
@@ -52,16 +62,21 @@ def eased_layouts(
 
 def _units(skeleton: Skeleton) -> Iterator[Point]:
     """A unit across and down for each attempt. They grow, since a layout fails for lack of room."""
-    cost_width, cost_height, _ = skeleton.cost_size or (0, 0, False)
-    line = 23 if any(link.is_directed for link in skeleton.links) else 18
+    cost = skeleton.cost_size or Size(0, 0)
+    line = _ARROW_ROOM if any(link.is_directed for link in skeleton.links) else _LINE_ROOM
     count = len(skeleton.sizes)
-    across = 2 * sum(size.half_width for size in skeleton.sizes) / count + 2 * cost_width + line
-    down = 2 * sum(size.half_height for size in skeleton.sizes) / count + 2 * cost_height + line
+    state_width = 2 * sum(size.half_width for size in skeleton.sizes) / count
+    state_height = 2 * sum(size.half_height for size in skeleton.sizes) / count
+    across = state_width + 2 * cost.half_width + line
+    down = state_height + 2 * cost.half_height + line
     for attempt in range(_ATTEMPTS):
-        yield across * (1 + 0.07 * attempt), down * (1 + 0.07 * attempt)
+        growth = 1 + _GROWTH * attempt
+        yield across * growth, down * growth
 
 
 class _Layout(ABC):
+    """A point for each state, within a `room` that is so many units across and down."""
+
     def __init__(self, skeleton: Skeleton, room: Point, rng: Random) -> None:
         self.room, self.rng = room, rng
         self.neighbours = skeleton.neighbours()
@@ -95,19 +110,21 @@ class _Layout(ABC):
                 distance_to_segment(points[at], point, end) for at in self.states if at not in own
             ]
             for one, two in self.edges:
-                if one not in own and two not in own:
-                    crossings += segments_cross(point, end, points[one], points[two])
+                is_apart = one not in own and two not in own
+                if is_apart and segments_cross(point, end, points[one], points[two]):
+                    crossings += 1
         crowding += sum([(_EDGE_CLEARANCE - gap) ** 2 for gap in gaps if gap < _EDGE_CLEARANCE])
-        return self._strain(state, point) + _CROWDING * crowding + _CROSSING * crossings
+        return self._strain(state, point) + _CROWDING_COST * crowding + _CROSSING_COST * crossings
 
     def has_crossing(self) -> bool:
-        return any(
-            len({*one, *other}) == 4 and segments_cross(*(self.points[at] for at in one + other))
-            for one, other in combinations(self.edges, 2)
-        )
+        for edge, other in combinations(self.edges, 2):
+            ends = [self.points[state] for state in (*edge, *other)]
+            if set(edge).isdisjoint(other) and segments_cross(*ends):
+                return True
+        return False
 
     def anneal(self, heat: float) -> None:
-        """Move states at random, less and less."""
+        """Move states at random. As it cools, moves get shorter and fewer bad ones are kept."""
         moves = _MOVES_PER_STATE * len(self.states)
         for move in range(moves):
             warmth = heat * (1 - move / moves) ** 2
@@ -131,10 +148,12 @@ class _EasedLayout(_Layout):
         self.homes, self.points = homes, list(homes)
 
     def _strain(self, state: int, point: Point) -> float:
-        return _SPRING * dist(point, self.homes[state]) ** 2
+        return _SPRING_COST * dist(point, self.homes[state]) ** 2
 
 
 class _StressLayout(_Layout):
+    """Each state belongs as far from every other as the edges between them suggest."""
+
     def __init__(self, skeleton: Skeleton, room: Point, rng: Random) -> None:
         super().__init__(skeleton, room, rng)
         self.ideal = [self._ideal_distances(state) for state in self.states]
@@ -166,7 +185,8 @@ class _StressLayout(_Layout):
         sum_x = sum_y = total = 0.0
         for (other_x, other_y), ideal in zip(self.points, self.ideal[state], strict=True):
             if ideal:
-                weight, stretch = ideal**-2, ideal / (dist((x, y), (other_x, other_y)) or 1)
+                distance = dist((x, y), (other_x, other_y)) or 1  # two states may coincide
+                weight, stretch = ideal**-2, ideal / distance
                 sum_x += weight * (other_x + stretch * (x - other_x))
                 sum_y += weight * (other_y + stretch * (y - other_y))
                 total += weight
@@ -176,29 +196,35 @@ class _StressLayout(_Layout):
         """Turn the start towards the left, as nearly as fits the room, and squeeze the rest in."""
         middle_x, middle_y = (sum(axis) / len(axis) for axis in zip(*self.points, strict=True))
         start_angle = atan2(middle_y - self.points[start][1], middle_x - self.points[start][0])
-        options = [_turned(self.points, step / 5 - start_angle) for step in range(-7, 8)]
+        turned = [_turned(self.points, turn - start_angle) for turn in _TURNS]
+        self.points = self._fitted(min(turned, key=self._misfit))
 
-        def misfit(points: list[Point]) -> float:
-            width, height = _extent(points)
-            overflow = max(1, width / self.room[0]) * max(1, height / self.room[1])
-            return 20 * overflow + height
+    def _misfit(self, points: list[Point]) -> float:
+        """How badly the points suit the room. Of those that fit, the least tall are best."""
+        (width, height), (room_width, room_height) = _extent(points), self.room
+        overflow = max(1, width / room_width) * max(1, height / room_height)
+        return 20 * overflow + height
 
-        points = min(options, key=misfit)
-        left, top = (min(axis) for axis in zip(*points, strict=True))
-        width, height = _extent(points)
-        across, down = (
-            self.room[0] / max(width, self.room[0]),
-            self.room[1] / max(height, self.room[1]),
-        )
-        left -= (self.room[0] - width * across) / 2
-        top -= (self.room[1] - height * down) / 2
-        self.points = [((x - left) * across, (y - top) * down) for x, y in points]
+    def _fitted(self, points: list[Point]) -> list[Point]:
+        """The points in the middle of the room, squeezed if they need more than it has."""
+        (width, height), (room_width, room_height) = _extent(points), self.room
+        across = room_width / max(width, room_width)
+        down = room_height / max(height, room_height)
+        left, top = _top_left(points)
+        left -= (room_width - width * across) / 2
+        top -= (room_height - height * down) / 2
+        return [((x - left) * across, (y - top) * down) for x, y in points]
 
 
 def _turned(points: list[Point], angle: float) -> list[Point]:
     return [(x * cos(angle) - y * sin(angle), x * sin(angle) + y * cos(angle)) for x, y in points]
 
 
+def _top_left(points: list[Point]) -> Point:
+    return min(x for x, _ in points), min(y for _, y in points)
+
+
 def _extent(points: list[Point]) -> Point:
+    """The width and the height that the points take."""
     across, down = zip(*points, strict=True)
     return max(across) - min(across), max(down) - min(down)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from qgen.figures.shapes import Point
 
 _CURVE_PIECES = 10
+_HALVINGS = 12  # in the search for where a curve leaves an area
 
 
 class Size(NamedTuple):
@@ -37,9 +38,10 @@ class Area(NamedTuple):
         return self.distance_to(point) == 0
 
     def overlaps(self, other: "Area") -> bool:
-        for one, rest in ((self, other), (other, self)):
-            if one.size.is_round:
-                return rest.distance_to(one.centre) < one.size.half_width
+        if self.size.is_round:
+            return other.distance_to(self.centre) < self.size.half_width
+        if other.size.is_round:
+            return self.distance_to(other.centre) < other.size.half_width
         return (
             abs(self.centre[0] - other.centre[0]) < self.size.half_width + other.size.half_width
             and abs(self.centre[1] - other.centre[1])
@@ -51,8 +53,8 @@ class Area(NamedTuple):
         if is_round:
             return any(distance_to_segment((x, y), *ends) < half_width for ends in pairwise(line))
         left, right, top, bottom = x - half_width, x + half_width, y - half_height, y + half_height
-        sides = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-        return self.contains(line[0]) or lines_cross(line, sides)
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+        return self.contains(line[0]) or lines_cross(line, corners)
 
 
 class Curve(NamedTuple):
@@ -77,7 +79,7 @@ class Curve(NamedTuple):
 
     def leaving(self, contains: Callable[[Point], bool], inside: float, outside: float) -> float:
         """The share at which it leaves an area, between a share that is inside and one outside."""
-        for _ in range(12):
+        for _ in range(_HALVINGS):
             middle = (inside + outside) / 2
             if contains(self.point(middle)):
                 inside = middle

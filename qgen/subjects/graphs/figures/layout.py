@@ -16,7 +16,7 @@ from qgen.subjects.graphs.model import Graph
 
 # The largest figure that leaves room on a page for its question.
 PAGE_WIDTH, PAGE_HEIGHT = 490, 420
-_COMFORTABLE_EDGE = 70
+_COMFORTABLE_EDGE = 70  # points, for the shortest edge between the teacher's positions
 _SHRINKAGES = ((0.78, 0.84), (0.86, 0.88), (0.86, 1), (0.93, 1))  # across and down, when tight
 _GROWTHS = (1, 1.2, 1.5, 2)  # a crowded layout is tried larger, as far as the page allows
 
@@ -53,7 +53,10 @@ def plan_for(
 
 @lru_cache(maxsize=256)
 def _plan(skeleton: Skeleton) -> Plan | UnclearError:
-    """The first clear plan, or else the last one's fault: failing is slow, so it is remembered."""
+    """The first clear plan, or else the last one's fault.
+
+    The fault is returned and not raised, so that the cache keeps it too: failing is slow.
+    """
     fault = UnclearError("it has too many edges")
     for centres in _layouts(skeleton):
         for growth in _GROWTHS:
@@ -103,7 +106,8 @@ def _at_comfortable_scale(skeleton: Skeleton) -> list[Point]:
     """The teacher's positions, in points."""
     positions = skeleton.positions
     lengths = [dist(positions[link.tail], positions[link.head]) for link in skeleton.links]
-    scale = _COMFORTABLE_EDGE / min(filter(None, lengths), default=1)
+    shortest = min([length for length in lengths if length > 0], default=1)
+    scale = _COMFORTABLE_EDGE / shortest
     return [(x * scale, y * scale) for x, y in positions]
 
 

@@ -72,6 +72,8 @@ class _Span(NamedTuple):
 
 
 class Plan:
+    """Where a figure's `states` and the `routes` of its edges lie, in the skeleton's order."""
+
     def __init__(self, skeleton: Skeleton, centres: Sequence[Point]) -> None:
         """Raises UnclearError."""
         left, top, right, bottom = _bounds(skeleton, centres)
@@ -112,18 +114,18 @@ class Plan:
                 raise UnclearError("the edge from {} to {} touches that from {} to {}", *ends)
 
     def _route(self, span: _Span, cost_size: Size | None) -> Route:
-        tip = None
+        tip, shaft = None, span
         if span.link.is_directed:
             tip = span.curve.point(span.last)
-        shaft = span._replace(last=span.last - span.share_of(ARROW_LENGTH)) if tip else span
+            shaft = span._replace(last=span.last - span.share_of(ARROW_LENGTH))
         if cost_size is None:
             return Route((shaft.line,), tip, None)
-        ways = [self._cost_in_gap, self._cost_beside]
+        placings = [self._cost_in_gap, self._cost_beside]
         if span.steepness > _UPRIGHT:
-            ways.reverse()  # in a gap, a 1 would pass for a piece of the line
-        for way, place in product(ways, _COST_PLACES):
+            placings.reverse()  # in a gap, a 1 would pass for a piece of the line
+        for placing, place in product(placings, _COST_PLACES):
             share = shaft.first + place * (shaft.last - shaft.first)
-            if found := way(shaft, share, cost_size):
+            if found := placing(shaft, share, cost_size):
                 cost, lines = found
                 self._costs.append(cost)
                 return Route(lines, tip, cost.centre)
@@ -131,6 +133,7 @@ class Plan:
         raise UnclearError("the edge from {} to {} has no room for its cost", tail, head)
 
     def _cost_in_gap(self, span: _Span, share: float, size: Size) -> tuple[Area, Lines] | None:
+        """A cost in a gap of its edge, and the lines on each side; None if there is no room."""
         _, curve, first, last = span
         cost = Area(curve.point(share), size)
         before = curve.leaving(cost.contains, share, 0)
@@ -141,7 +144,7 @@ class Plan:
         return None
 
     def _cost_beside(self, span: _Span, share: float, size: Size) -> tuple[Area, Lines] | None:
-        """Above or below a level edge, or at the side of an upright one; and near no other edge."""
+        """A cost above or below a level edge, or beside an upright one, and near no other edge."""
         (x, y), steepness = span.curve.point(share), span.steepness
         if steepness < _LEVEL:
             rise = size.half_height + size.half_width * tan(steepness) + 0.5
@@ -151,10 +154,11 @@ class Plan:
             centres = [(x + shift, y), (x - shift, y)]
         else:
             return None
-        page = Size(self.width / 2 - size.half_width, self.height / 2 - size.half_height)
-        for centre in filter(Area((self.width / 2, self.height / 2), page).contains, centres):
+        slack = Size(self.width / 2 - size.half_width, self.height / 2 - size.half_height)
+        within_figure = Area((self.width / 2, self.height / 2), slack)
+        others = [other.line for other in self._spans if other.link != span.link]
+        for centre in filter(within_figure.contains, centres):
             cost = Area(centre, size)
-            others = [other.line for other in self._spans if other.link != span.link]
             if self._is_free(cost, span) and not any(map(cost.grown(_ASIDE_GAP).is_hit_by, others)):
                 return cost, (span.line,)
         return None
@@ -178,7 +182,7 @@ class Plan:
         return places
 
     def _room(self, point: Point, own: Area, badges: Sequence[Point]) -> float:
-        """How far the point is from anything but its own state. Of roomy points, the top wins."""
+        """How far the point is from anything but its own state, as a score for a badge there."""
         x, y = point
         segments = [ends for span in self._spans for ends in pairwise(span.line)]
         tips = [route.tip for route in self.routes if route.tip]
@@ -190,7 +194,9 @@ class Plan:
             *(dist(point, badge) - BADGE_RADIUS for badge in badges),
         )
         ample = BADGE_RADIUS + 2
-        return room if room < ample else ample + 1 / (1 + y + 0.3 * x)
+        if room < ample:
+            return room
+        return ample + 1 / (1 + y + 0.3 * x)  # more room is no better, so prefer the top left
 
 
 def _bounds(skeleton: Skeleton, centres: Sequence[Point]) -> tuple[float, float, float, float]:

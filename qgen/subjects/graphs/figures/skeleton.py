@@ -64,7 +64,7 @@ def skeleton_of(graph: Graph, texts: Mapping[str, str]) -> Skeleton:
     if graph.is_weighted:
         widest = max(text_width(exact_text(edge.cost), COST_TYPE) for edge in graph.edges)
         cost_size = Size(ceil(widest / 2) + 2, 6.3)
-    positions = [graph.positions[state] for state in numbers if graph.positions]
+    positions = [graph.positions[state] for state in numbers] if graph.positions else []
     points = tuple((float(x), -float(y)) for x, y in positions)
     return Skeleton(_state_sizes(graph, texts), links, cost_size, numbers[graph.start], points)
 
