@@ -51,6 +51,7 @@ def find_addresses(book: Markbook) -> Destinations:
 
 
 def _problem(result: Result, owners: dict[str, list[str]]) -> str:
+    """Why the student's address cannot be used; empty if it can."""
     addresses = addresses_of(result)
     if not addresses:
         written = result.student.detail(r".*\be ?mail\b.*")
@@ -62,9 +63,7 @@ def _problem(result: Result, owners: dict[str, list[str]]) -> str:
         return _unusable(address)
     sharing = owners[address.casefold()]
     if len(sharing) > 1:
-        others = list(sharing[: _MOST_NAMED + 1])
-        if result.student.roll in others:
-            others.remove(result.student.roll)
+        others = [roll for roll in sharing[: _MOST_NAMED + 1] if roll != result.student.roll]
         return f"{address} is also the address of {', '.join(others[:_MOST_NAMED])}"
     return ""
 

@@ -31,7 +31,7 @@ def _entry_name(parcel: Parcel) -> str:
 
     Moodle takes what follows the first underscore for the participant, and ignores the name.
     """
-    roll, name, _ = parcel.student
-    letters = unicodedata.normalize("NFKD", f"{name} {roll}").encode("ascii", "ignore").decode()
+    name_and_roll = f"{parcel.student.name} {parcel.student.roll}"
+    letters = unicodedata.normalize("NFKD", name_and_roll).encode("ascii", "ignore").decode()
     label = " ".join(re.findall("[A-Za-z0-9]+", letters))[:_LONGEST_NAME] or "Student"
     return f"{label}_{parcel.destination}_assignsubmission_file_{_FILE}"

@@ -59,7 +59,7 @@ def find_participants(book: Markbook, worksheet: Worksheet) -> Destinations:
 
     The held and the absent count too: one of them may be a namesake.
     """
-    typed: dict[str, list[Participant]] = {}
+    typed: dict[str, list[Participant]] = {}  # by a roll that the teacher typed in
     for participant in worksheet.participants:
         if participant.roll:
             typed.setdefault(roll_key(participant.roll), []).append(participant)
@@ -72,7 +72,7 @@ def find_participants(book: Markbook, worksheet: Worksheet) -> Destinations:
             if len(rows) == 1:
                 found[roll] = rows[0].number
             else:
-                problems[roll] = f"the roll is in {_rows(rows)} of the worksheet"
+                problems[roll] = f"the roll is in {_rows_named(rows)} of the worksheet"
     for at, result in enumerate(results):
         roll = result.student.roll
         if result.script.is_going_on:
@@ -88,6 +88,8 @@ def find_participants(book: Markbook, worksheet: Worksheet) -> Destinations:
 
 
 class _Pairing:
+    """Pairs students with rows. Each is known by its place in `results` or in `participants`."""
+
     def __init__(self, results: list[Result], participants: list[Participant]) -> None:
         self.results, self.participants = results, participants
         self.students = _Side(map(_student_details, results))
@@ -105,7 +107,7 @@ class _Pairing:
             if row not in rows:
                 raise _UnpairedError(
                     f"the {detail} is in row {participant.row} of the worksheet, but the {other} "
-                    f"is in {self._rows(rows)}"
+                    f"is in {self._rows_at(rows)}"
                 )
         for other, students in self.students.fitting(theirs).items():
             if student not in students:
@@ -115,7 +117,8 @@ class _Pairing:
                 )
         both = [key for key in own if key in theirs and key in self.comparable]
         if detail is Detail.NAME:
-            return participant, self._by_name_alone(student, row, both[0])
+            self._check_nothing_better(student, row, both[0])
+            return participant, "found in the worksheet by name alone"
         if Detail.ID_NUMBER in both and detail is not Detail.ID_NUMBER:
             self._check_same(student, row, Detail.ID_NUMBER, detail)
         names = [set(person.get(Detail.NAME, "").split()) for person in (own, theirs)]
@@ -134,33 +137,34 @@ class _Pairing:
                 return rows[0], detail
         raise self._shared(student, next(iter(fitting)))
 
-    def _by_name_alone(self, student: int, row: int, best: Detail) -> str:
-        """A name will do only where the two have nothing better to compare."""
+    def _check_nothing_better(self, student: int, row: int, best: Detail) -> None:
+        """Refuse to pair by name if the two have a more telling detail to compare."""
         if best is not Detail.NAME:
             self._check_same(student, row, best, Detail.NAME)
             raise self._shared(student, best)
-        return "found in the worksheet by name alone"
 
     def _check_same(self, student: int, row: int, detail: Detail, found_by: Detail) -> None:
         if self.students.people[student][detail] != self.rows.people[row][detail]:
             raise _UnpairedError(
-                f"the {found_by} is in {self._rows([row])} of the worksheet, but with another "
+                f"the {found_by} is in {self._rows_at([row])} of the worksheet, but with another "
                 f"{detail}"
             )
 
     def _shared(self, student: int, detail: Detail) -> _UnpairedError:
+        """The error that says who else has this detail of the student's."""
         text = self.students.people[student][detail]
         rows = self.rows.having(detail, text)
         if len(rows) > 1:
-            return _UnpairedError(f"the {detail} is in {self._rows(rows)} of the worksheet")
+            return _UnpairedError(f"the {detail} is in {self._rows_at(rows)} of the worksheet")
         other = next(at for at in self.students.having(detail, text) if at != student)
         return _UnpairedError(f"the {detail} is also that of {self.results[other].student.roll}")
 
-    def _rows(self, places: list[int]) -> str:
-        return _rows([self.participants[at] for at in places[:_MOST_NAMED]])
+    def _rows_at(self, places: list[int]) -> str:
+        return _rows_named([self.participants[at] for at in places[:_MOST_NAMED]])
 
 
-def _rows(participants: list[Participant]) -> str:
+def _rows_named(participants: list[Participant]) -> str:
+    """Their rows as a message names them: "row 4" or "rows 4 and 9"."""
     numbers = " and ".join(str(one.row) for one in participants[:_MOST_NAMED])
     return f"row {numbers}" if len(participants) == 1 else f"rows {numbers}"
 

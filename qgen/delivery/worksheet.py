@@ -78,36 +78,19 @@ def _participants(
     header = rows[header_at]
     numbered = enumerate(rows[header_at + 1 :], start=header_at + 2)
     body = {number: row for number, row in numbered if any(row) and row != header}
-
-    def cell(row: Sequence[str], column: int | None) -> str:
-        return row[column] if column is not None and column < len(row) else ""
-
-    def first(columns: Sequence[int]) -> int | None:
-        return columns[0] if columns else None
-
-    columns = range(len(header))
-    rolls = first([at for at in columns if trust_in(header[at]) is Trust.ROLL])
-    id_numbers = first([at for at in columns if trust_in(header[at]) is Trust.INSTITUTION_ID])
-    usernames = first([at for at in columns if says(header[at], _USERNAME_HEADING)])
-    others = [at for at in columns if at not in (identifiers, rolls, id_numbers, usernames)]
-    headed_name = [at for at in others if says(header[at], "(?:full )?name")]
-    unnamed = [at for at in others if at not in headed_name]
-    emails = first([at for at in unnamed if any(is_email(cell(row, at)) for row in body.values())])
-    # In any language, the name is the first of Moodle's columns after the identifier.
-    names = first(headed_name or [at for at in unnamed[:1] if at != emails])
-
+    columns = _find_columns(header, list(body.values()), identifiers)
     participants: dict[str, Participant] = {}
     for row_number, row in body.items():
         where = f"{table.source}, row {row_number}"
-        match = _IDENTIFIER.fullmatch(cell(row, identifiers))
+        match = _IDENTIFIER.fullmatch(_cell(row, identifiers))
         if not (match and match["word"]):
             raise InputError(
-                f'{where}: "{cell(row, identifiers)[:40]}" is not an identifier like '
+                f'{where}: "{_cell(row, identifiers)[:40]}" is not an identifier like '
                 '"Participant 123". Delete the row, or download the worksheet again.'
             )
         number = str(int(match["number"]))
-        details = (cell(row, column) for column in (names, emails, id_numbers, usernames, rolls))
-        participant = Participant(number, row_number, *details)
+        details = {detail: _cell(row, column) for detail, column in columns.items()}
+        participant = Participant(number, row_number, **details)
         earlier = participants.setdefault(number, participant)
         if earlier._replace(row=row_number) != participant:
             raise InputError(
@@ -115,3 +98,34 @@ def _participants(
                 "Download the worksheet again."
             )
     return list(participants.values())
+
+
+def _find_columns(
+    header: Sequence[str], body: Sequence[Sequence[str]], identifiers: int
+) -> dict[str, int | None]:
+    """The column of each of a participant's details; None if the worksheet lacks it."""
+    columns = range(len(header))
+    rolls = _first([at for at in columns if trust_in(header[at]) is Trust.ROLL])
+    id_numbers = _first([at for at in columns if trust_in(header[at]) is Trust.INSTITUTION_ID])
+    usernames = _first([at for at in columns if says(header[at], _USERNAME_HEADING)])
+    others = [at for at in columns if at not in (identifiers, rolls, id_numbers, usernames)]
+    headed_name = [at for at in others if says(header[at], "(?:full )?name")]
+    unnamed = [at for at in others if at not in headed_name]
+    emails = _first([at for at in unnamed if any(is_email(_cell(row, at)) for row in body)])
+    # In any language, the name is the first of Moodle's columns after the identifier.
+    names = _first(headed_name or [at for at in unnamed[:1] if at != emails])
+    return {
+        "name": names,
+        "email": emails,
+        "id_number": id_numbers,
+        "username": usernames,
+        "roll": rolls,
+    }
+
+
+def _first(columns: Sequence[int]) -> int | None:
+    return columns[0] if columns else None
+
+
+def _cell(row: Sequence[str], column: int | None) -> str:
+    return row[column] if column is not None and column < len(row) else ""

@@ -5,14 +5,19 @@ from typing import NamedTuple
 
 from qgen.workers import Progress
 
-# Each format's suffix, and whether it is a single file.
+
+class Format(NamedTuple):
+    suffix: str
+    is_one_file: bool
+
+
 FORMATS = {
-    "docx": (".docx", False),
-    "latex": (".tex", False),
-    "images": ("", False),
-    "moodle": (".xml", True),
-    "canvas": (".zip", True),
-    "forms": (".gs", True),
+    "docx": Format(".docx", is_one_file=False),
+    "latex": Format(".tex", is_one_file=False),
+    "images": Format("", is_one_file=False),
+    "moodle": Format(".xml", is_one_file=True),
+    "canvas": Format(".zip", is_one_file=True),
+    "forms": Format(".gs", is_one_file=True),
 }
 
 

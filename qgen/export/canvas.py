@@ -29,6 +29,7 @@ MSQ_MODES = {
 }
 
 _NUMBER_PLACES = 4
+_UNIX, _READABLE = 3, 0o644 << 16  # a zip entry's system and permissions, alike on every computer
 _RESPONSE = "response1"
 _TYPES = {
     Style.NUMBER: "numerical_question",
@@ -61,10 +62,13 @@ class Canvas(Site):
         return "Canvas has no negative marks"
 
     def accepted(self, question: Question) -> list[Range]:
-        return [(_kept(low), _kept(high)) for low, high in super().accepted(question)]
+        return [
+            (_as_canvas_rounds(low), _as_canvas_rounds(high))
+            for low, high in super().accepted(question)
+        ]
 
 
-def _kept(number: Value) -> Value:
+def _as_canvas_rounds(number: Value) -> Value:
     return Fraction(rounded(number, _NUMBER_PLACES))
 
 
@@ -74,7 +78,8 @@ def export(printer: Printer, options: Options) -> Exported:
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
     assessment = add(root, "assessment", ident=name, title=exam_title(exam))
     _metadata(assessment, cc_maxattempts="1")
-    section, images = add(assessment, "section", ident="root_section"), {}
+    section = add(assessment, "section", ident="root_section")
+    images = {}
     for group in groups(printer, site, "%24IMS-CC-FILEBASE%24/images", options):
         _group(section, f"{name}_q{group.slot.number}", group, site)
         for item in group.items:
@@ -222,6 +227,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     with ZipFile(output, "w") as package:
         for name, data in files.items():
             entry = ZipInfo(name)  # its fixed date keeps the bytes the same
-            entry.create_system, entry.external_attr = 3, 0o644 << 16
+            entry.create_system = _UNIX
+            entry.external_attr = _READABLE
             package.writestr(entry, data, ZIP_DEFLATED if name.endswith(".xml") else None)
     return output.getvalue()

@@ -19,8 +19,10 @@ def export(printer: Printer, options: Options) -> Exported:
 
     exam = printer.exam
     # `grade` finds the columns by these titles, so they are not the template's to change.
-    fields = [{"title": "Roll number", "required": True, "help": say("roll")}, _paper_field(exam)]
-    fields[-1]["help"] = say("code", exam.from_roster)
+    fields = [
+        {"title": "Roll number", "required": True, "help": say("roll")},
+        _paper_field(exam) | {"help": say("code", exam.from_roster)},
+    ]
     if exam.edition > 1:
         editions = [str(number) for number in range(1, exam.edition + 1)]
         fields.append(

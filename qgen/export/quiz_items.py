@@ -151,7 +151,7 @@ class _Writer:
     def item(self, question: Question, view: SimpleNamespace) -> Item:
         style = self.site.style(self.printer.exam.slots[question.slot - 1])
         # Of two mistakes that lead to one answer, the first is named.
-        slips = {key: name for name, key in reversed([*question.mistakes.items()])}
+        slips = {key: name for name, key in reversed(list(question.mistakes.items()))}
         slips.pop(question.key, None)
         mistakes = {key: self.say("mistake", name) for key, name in slips.items()}
         has_own_feedback = style in (Style.ONE, Style.COMBINATIONS) or (
@@ -209,6 +209,7 @@ class _Writer:
 
 
 def _spoken(key: str, answer_type: AnswerType) -> str:
+    """A key as a student reads it, with commas and true minus signs: "A, C" or "−3"."""
     spoken = spoken_key(answer_type.parse_key(key))
     return re.sub(r"(?<!\w)-(?=[0-9.])", "−", re.sub("[;,]", ", ", spoken))
 

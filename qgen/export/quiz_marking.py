@@ -13,6 +13,7 @@ from qgen.exam.model import Exam
 from qgen.exam.outline import printed_label
 from qgen.exam.structure import Slot
 from qgen.questions.question import Question
+from qgen.wording.filters import series
 
 Range = tuple[Value, Value]
 
@@ -132,7 +133,7 @@ def _slot_differences(slot: Slot, versions: Sequence[Question], site: Site) -> I
         text = f"{site.limitation(style, scheme)}, so {changes}."
         others = [f"--msq {mode}" for mode in site.msq_modes if mode != style]
         if slot.type.allows_several:
-            text += f" See also {_listed(others, 'or')}."
+            text += f" See also {series(others, 'or')}."
         yield text
 
 
@@ -145,22 +146,16 @@ def _changed_marks(versions: Iterable[Question], style: Style, site: Site) -> st
             becomes.setdefault(marks * exam_share(question, ticked), set()).add(there)
     return "; ".join(
         f"an answer that earns {_shown(here)} in the exam earns "
-        f"{_listed([_shown(mark) for mark in sorted(there)], 'or')} there"
+        f"{series([_shown(mark) for mark in sorted(there)], 'or')} there"
         for here, there in sorted(becomes.items())
         if there != {here}
     )
 
 
 def named(slots: Sequence[Slot]) -> str:
+    """The questions as a message names them: "Questions 1, 2 and 3(a)"."""
     noun = "Question" if len(slots) == 1 else "Questions"
-    return f"{noun} {_listed([printed_label(slot.label) for slot in slots], 'and')}"
-
-
-def _listed(words: Sequence[str], last: str) -> str:
-    """The words as a sentence lists them: "1, 2 and 3"."""
-    if len(words) < 2:
-        return "".join(words)
-    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+    return f"{noun} {series([printed_label(slot.label) for slot in slots])}"
 
 
 def _shown(mark: Value) -> str:

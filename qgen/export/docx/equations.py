@@ -196,7 +196,8 @@ def _add_token(parent: Xml, element: Element) -> None:
         # Word spaces operators by itself, but not the name of a function.
         ems = float(element.get("width", element.get("lspace", "0")).removesuffix("em"))
         if ems > 0:
-            _add_run(parent, _EM_SPACE * round(ems) or _THIN_SPACE, nor="1")
+            space = _EM_SPACE * round(ems) if ems > 0.5 else _THIN_SPACE
+            _add_run(parent, space, nor="1")
     elif element.tag == "mtext" or (len(text) > 1 and element.tag != "mn") or text in _MISREAD:
         _add_run(parent, text, nor="1")
     elif element.get("mathvariant") == "normal":

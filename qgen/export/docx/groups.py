@@ -12,6 +12,7 @@ def in_pages(group: Element, fits: Callable[[Element], bool]) -> list[Element]:
     """Groups that each fit a page if they can, and that all open as this one does."""
     blocks = children(group)
     item = blocks[0] if len(blocks) == 1 and blocks[0].tag == "item" else None
+    # `once` opens only the first page, `opening` opens every page, and `members` are shared out.
     if item is None:
         at = repeated_in(group)
         once, opening, members = blocks[:at], blocks[at : at + 1], blocks[at + 1 :]
@@ -30,7 +31,7 @@ def in_pages(group: Element, fits: Callable[[Element], bool]) -> list[Element]:
         return made
 
     pages: list[list[Element]] = [[]]
-    run: list[Element] = []
+    run: list[Element] = []  # members that must share a page
     for member in members:
         run.append(member)
         if member is members[-1] or not attribute(member, "stay"):

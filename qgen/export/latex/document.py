@@ -16,7 +16,7 @@ from qgen.exact import Value
 from qgen.exam.views import printed_view
 from qgen.export import Exported, Options
 from qgen.export.latex.blocks import LatexWriter, bar
-from qgen.export.latex.syntax import environment, font_size, number, points
+from qgen.export.latex.syntax import PAGE_MAY_END, environment, font_size, number, points
 from qgen.figures.shapes import SMALLEST_TYPE, TooWideError
 from qgen.render.blocks import Typesetter
 from qgen.render.pages import PageStyle
@@ -84,7 +84,6 @@ _UNICODE_PREAMBLE = r"""
 _NUMBER = re.compile(r"\b\d+\b")
 _TITLE = r"\def\qtitle"
 _FIRST_QUESTION = re.compile(r"\\def\\qtitle|\\question\b")
-_PAGE_MAY_END = "\\vfil\\penalty-100\\vfilneg\n"
 _UNBROKEN = ("keep", "group", "flow", "item")
 _SIZED = ("p", "h", "pre")
 _SIZES = {"normalsize": 10, "small": 9, "footnotesize": 8}
@@ -304,7 +303,7 @@ class _ExamWriter(LatexWriter):
         latex = super().block(element)
         if self.begun and attribute(element, "stay"):
             self.must_follow = True
-            return _PAGE_MAY_END + latex if is_or else latex
+            return f"{PAGE_MAY_END}\n{latex}" if is_or else latex
         return latex
 
     def tag_bar(self, element: Element) -> str:
@@ -314,7 +313,7 @@ class _ExamWriter(LatexWriter):
         if question is None:
             return bar(self._renumbered(self.text(element)), note)
         # Where a question's parts, or those of one figure, outrun the page, it ends between two.
-        latex = _PAGE_MAY_END if self.begun and not self.must_follow else ""
+        latex = f"{PAGE_MAY_END}\n" if self.begun and not self.must_follow else ""
         self.must_follow = False
         if question in self.asked[: self.begun]:
             return latex + bar(self._renumbered(self.text(element)), note)
@@ -334,7 +333,7 @@ class _ExamWriter(LatexWriter):
                 counted[str(question.number)] = (
                     rf"\the\numexpr\value{{question}}{ahead:+}\relax{{}}"
                 )
-        return _NUMBER.sub(lambda number: counted.get(number[0], number[0]), title)
+        return _NUMBER.sub(lambda match: counted.get(match[0], match[0]), title)
 
 
 def _scale_type(root: Element, scale: float) -> None:

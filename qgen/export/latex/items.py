@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
-from qgen.export.latex.syntax import environment, number, points
+from qgen.export.latex.syntax import PAGE_MAY_END, environment, number, points
 from qgen.figures.shapes import TooWideError
 from qgen.render.figures import figure
 from qgen.render.item_setter import ItemSetter
@@ -82,13 +82,14 @@ class ItemWriter:
         lines = [self.writer.block(parts[0])]
         for previous, part in pairwise(parts):
             if not attribute(previous, "stay"):
-                lines.append(r"\par\vfil\penalty-100\vfilneg")
+                lines.append(r"\par" + PAGE_MAY_END)
             lines.append(self.writer.block(part))
         return "\n".join(lines)
 
     def _text(self, blocks: list[Element], answer: Element | None, *, has_note: bool) -> str:
         latex = "\n".join(map(self.writer.block, blocks)) or r"\strut\par"
         if answer is not None:
+            # The box goes before whatever ends the last paragraph.
             ending = next((one for one in _ENDINGS if latex.endswith(one)), "")
             box = f"{_TO_THE_RIGHT}\n{self.writer.hint_and_box(answer)}\\parfillskip=0pt"
             latex = latex.removesuffix(ending) + box + (ending or r"\par")

@@ -4,6 +4,9 @@ from textwrap import indent
 
 from qgen.exact import Value
 
+# Lets a page end here, and leaves no gap if it does not.
+PAGE_MAY_END = r"\vfil\penalty-100\vfilneg"
+
 
 def environment(name: str, body: str, arguments: str = "") -> str:
     return f"\\begin{{{name}}}{arguments}\n{indent(body, '  ')}\n\\end{{{name}}}"
