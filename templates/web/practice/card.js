@@ -3,7 +3,7 @@
 import { typeOf } from "./answers/types.js";
 import { fitContents } from "./fitting.js";
 import { hintsIn } from "./hints.js";
-import { isWritten, judge, readAnswer } from "./marks.js";
+import { isMiss, isWritten, judge, readAnswer } from "./marks.js";
 import { say, setText } from "./page.js";
 import { load, save } from "./store.js";
 import { isTestRunning } from "./test_clock.js";
@@ -65,8 +65,7 @@ export function makeCard(section, question, subjects) {
     } else {
       showVerdict("");
     }
-    const isMiss = ["wrong", "partly"].includes(form.dataset.standing);
-    showHints(isMiss ? result : null, record.misses ?? 0);
+    showHints(isMiss(form.dataset.standing) ? result : null, record.misses ?? 0);
   }
 
   /** Whether the form's answer can be read. If not, the card says why. */

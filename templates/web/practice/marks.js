@@ -45,6 +45,11 @@ export function isAnswered(result) {
   return result.standing !== "blank";
 }
 
+/** Whether a standing is that of an answer which was given, and is not wholly right. */
+export function isMiss(standing) {
+  return standing === "wrong" || standing === "partly";
+}
+
 /** The most that one student can earn from these questions. */
 export function maximumOf(questions) {
   const marks = new Map(questions.map((question) => [question.id, parseNumber(question.marks)]));

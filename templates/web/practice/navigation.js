@@ -16,7 +16,7 @@ function screens() {
   return isTestRunning() ? QUESTION_IDS : [...QUESTION_IDS, SUMMARY];
 }
 
-export function currentScreen() {
+function currentScreen() {
   return screens().includes(wanted) ? wanted : QUESTION_IDS[0];
 }
 

@@ -6,7 +6,6 @@ export const CAN_UNPACK = "DecompressionStream" in window;
 export function unpack(packed) {
   if (typeof packed !== "string") return Promise.resolve(packed);
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  return new Response(
-    new Response(bytes).body.pipeThrough(new DecompressionStream("deflate")),
-  ).json();
+  const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  return new Response(inflated).json();
 }

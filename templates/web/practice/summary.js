@@ -3,7 +3,7 @@
 import { downloadAnswers } from "./answer_file.js";
 import { confirmThen } from "./confirm.js";
 import { parseNumber } from "./fraction.js";
-import { earnedBy, isAnswered, isWritten, maximumOf, setResults } from "./marks.js";
+import { earnedBy, isAnswered, isMiss, isWritten, maximumOf, setResults } from "./marks.js";
 import { goTo } from "./navigation.js";
 import { control, element, say, set, setText, setValue, topicName } from "./page.js";
 import { eraseAll, load, save } from "./store.js";
@@ -69,9 +69,7 @@ function drawAdvice(list, results) {
 }
 
 function drawCommands(more, results) {
-  const missed = results.filter((result) => {
-    return isAnswered(result) && result.standing !== "right" && result.question.hasDrill;
-  });
+  const missed = results.filter(({ question, standing }) => isMiss(standing) && question.hasDrill);
   const kinds = new Set(missed.map(({ question }) => `--kind ${question.kind}`));
   const drills = repeatedMistakes(missed).map((name) => `--mistake ${name}`);
   const items = [[...kinds].join(" "), ...drills].map((options) => {

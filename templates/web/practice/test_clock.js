@@ -7,8 +7,8 @@ import { set } from "./page.js";
 import { load, saveQuietly } from "./store.js";
 
 const RECORD = "clock";
-const MINUTE = 60_000;
 
+export const MINUTE = 60_000; // milliseconds
 export const IS_TEST = set.minutes !== null;
 
 /** "before", "running" or "over". A set without a clock is always "over". */

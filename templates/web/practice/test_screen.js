@@ -1,12 +1,13 @@
 // A mock test's screen, after GATE's: instructions, the clock, the three buttons and Submit.
 
 import { confirmThen } from "./confirm.js";
-import { isWritten, judge } from "./marks.js";
+import { isMiss, isWritten, judge } from "./marks.js";
 import { SUMMARY, currentQuestion, goTo, turnPage } from "./navigation.js";
 import { control, say, set, setText } from "./page.js";
 import { testStates } from "./palette.js";
 import { load, save, saveQuietly } from "./store.js";
 import {
+  MINUTE,
   clockText,
   isTestRunning,
   startClock,
@@ -16,15 +17,15 @@ import {
 } from "./test_clock.js";
 
 const TICK_MS = 250;
-const LAST_MINUTES_MS = 5 * 60_000;
+const LAST_MINUTES_MS = 5 * MINUTE;
 
 /** Make what is in each form its answer for good. What cannot be read counts as a blank. */
 function submit() {
   if (!isTestRunning()) return;
   for (const question of set.questions.filter((one) => !isWritten(one))) {
     const { draft = "" } = load(question.id);
-    const isMiss = ["wrong", "partly"].includes(judge(question, draft).standing);
-    saveQuietly(question.id, { first: draft, last: draft, misses: isMiss ? 1 : 0 });
+    const misses = isMiss(judge(question, draft).standing) ? 1 : 0;
+    saveQuietly(question.id, { first: draft, last: draft, misses });
   }
   stopClock();
   document.querySelector("dialog[open]")?.close();
@@ -63,7 +64,9 @@ function makeActions(currentCard) {
     save(currentQuestion().id, { isOnPaper: target.checked });
   });
   // Enter in an answer box.
-  document.addEventListener("submit", () => isTestRunning() && moveOn(false));
+  document.addEventListener("submit", () => {
+    if (isTestRunning()) moveOn(false);
+  });
   return actions;
 }
 
@@ -84,7 +87,7 @@ export function startTestScreen(currentCard) {
   function tick() {
     if (!isTestRunning()) return;
     const left = timeLeft();
-    const isLate = left <= LAST_MINUTES_MS && left < (set.minutes * 60_000) / 2;
+    const isLate = left <= LAST_MINUTES_MS && left < (set.minutes * MINUTE) / 2;
     setText(clock, clockText(Math.ceil(left / 1000) * 1000));
     setText(bar.querySelector('[role="alert"]'), isLate ? say("little-time") : "");
     bar.classList.toggle("late", isLate);

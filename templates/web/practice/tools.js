@@ -99,10 +99,11 @@ export function addTools(section, question, subject) {
     let starting = null;
     const onToggle = async () => {
       if (!panel.open) return;
-      await (starting ??= unpack(question.search).then((search) => {
+      starting ??= unpack(question.search).then((search) => {
         started.push(start(panel, question, search, subject));
         redraw();
-      }));
+      });
+      await starting;
       bringIntoView(panel);
     };
     panel.addEventListener("toggle", onToggle);

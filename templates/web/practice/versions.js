@@ -41,7 +41,8 @@ export function makeVersions(question, subjects) {
   }
 
   async function show(version) {
-    await (unpacking ??= addSpares());
+    unpacking ??= addSpares();
+    await unpacking;
     const opened = Math.max(version, load(question.id).opened ?? 0);
     save(question.id, { version, opened });
     tabs[version].focus();

@@ -27,8 +27,9 @@ function compareSequences(given, right) {
   });
 }
 
+/** How many items are right before the first wrong one. */
 function rightPrefix(agreements) {
-  return [...agreements, false].indexOf(false);
+  return agreements.includes(false) ? agreements.indexOf(false) : agreements.length;
 }
 
 function sequenceShare(given, right, rule) {

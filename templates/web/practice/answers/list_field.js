@@ -1,19 +1,20 @@
 // Entering a list: labels to tap beside the text box, or a box for each number.
 
 import { button, element, say, setValue } from "../page.js";
-import { BOX_SEPARATOR, isEmptyList, labelsIn } from "./list_reading.js";
+import { BOX_SEPARATOR, MOST_CHARACTERS, isEmptyList, labelsIn } from "./list_reading.js";
+import { textField } from "./number.js";
 
-const MOST_TYPED = 1000;
 const MOST_IN_A_BOX = 30;
 
 export function listField(form, question) {
   const input = form.elements.answer;
-  input.maxLength = MOST_TYPED;
+  input.maxLength = MOST_CHARACTERS;
   input.closest("label")?.classList.add("list");
   if (question.offersLabels) return labelKeys(input, question);
-  if (question.labels.length === 0 && question.boxes.length > 0)
+  if (question.labels.length === 0 && question.boxes.length > 0) {
     return numberBoxes(input, question);
-  return { get: () => input.value, set: (text) => setValue(input, text) };
+  }
+  return textField(form);
 }
 
 /** Put a group of controls after the text box and its label. */
@@ -46,12 +47,14 @@ function labelKeys(input, question) {
       write(`${input.value}, ${name}`); // what was typed stays, to be corrected
       return;
     }
-    let names = [...chosen(), name];
-    if (isSet) {
-      const was = new Set(chosen());
-      names = question.labels.filter((one) => was.has(one) !== (one === name));
+    if (!isSet) {
+      write([...chosen(), name].join(", "));
+      return;
     }
-    write(names.join(", "));
+    const names = new Set(chosen());
+    if (names.has(name)) names.delete(name);
+    else names.add(name);
+    write(question.labels.filter((label) => names.has(label)).join(", "));
   }
 
   const labelButtons = question.labels.map((name) => button("key", name, () => tap(name)));

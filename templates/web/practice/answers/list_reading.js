@@ -4,7 +4,7 @@ import { plainText } from "../fraction.js";
 import { numerical } from "./number.js";
 
 export const BOX_SEPARATOR = "\n";
-const MOST_CHARACTERS = 1000; // well within what qgen reads
+export const MOST_CHARACTERS = 1000; // well within what qgen reads
 const EMPTY = /^(none|∅|\{ ?\})$/i;
 const BRACKETED = /^(?:\{.*\}|\[.*\]|\(.*\))$/;
 const SEPARATORS = /[,;]|-*>|→/;

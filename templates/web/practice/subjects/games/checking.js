@@ -47,7 +47,8 @@ export function firstFault({ nodes, steps }, { cuts = [], values = {} }) {
       continue;
     }
     const fault = faultIn(nodes[step.node], typedAt(step.node));
-    if (fault) return { ...slip(fault, step.node, step.text), isSlip: fault === "misvalued" };
+    const isSlip = fault === "misvalued";
+    if (fault) return { word: fault, node: step.node, text: step.text, isSlip };
   }
   if (neverVisited >= 0) return slip("unvisited", neverVisited);
   return gap && !hasWorkFrom(0) ? { ...gap, word: "not-begun" } : gap;

@@ -6,7 +6,7 @@ import { addRings } from "./marks.js";
 const MOST_TAPS = 99;
 
 /** What to say of an order, and the place of its first wrong state if it has one. */
-export function judge({ steps, isWhole }, order) {
+function judgeOrder({ steps, isWhole }, order) {
   const place = order.findIndex((state, at) => state !== steps[at]?.state);
   if (place === steps.length) {
     const facts = { count: steps.length, state: order[place] };
@@ -26,8 +26,9 @@ function addStateButtons(board, states, onTap) {
   for (const { name, at, half } of states) {
     const tap = board.place("button", "state-tap", at);
     tap.type = "button";
-    tap.style.width = `${(200 * half[0]) / board.size[0]}%`;
-    tap.style.height = `${(200 * half[1]) / board.size[1]}%`;
+    const [width, height] = half.map((length) => 2 * length);
+    tap.style.width = `${(100 * width) / board.size[0]}%`;
+    tap.style.height = `${(100 * height) / board.size[1]}%`;
     tap.setAttribute("aria-label", say("expand-state", { state: name }));
     tap.addEventListener("click", () => onTap(name));
   }
@@ -53,7 +54,7 @@ export function tapOutOrder(board, search, work) {
   }
 
   function check() {
-    const { text, standing, place } = judge(search, order());
+    const { text, standing, place } = judgeOrder(search, order());
     draw();
     if (place !== undefined) {
       line.querySelectorAll(".state-chip")[place].classList.add("wrong");

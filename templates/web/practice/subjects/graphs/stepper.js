@@ -27,7 +27,7 @@ export function stepThrough(board, { states, edges, steps }) {
     const start = { state: steps[0].state, text: steps[0].state, isNew: true };
     const frontier = step?.frontier ?? [start];
     // Iterative deepening forgets what its earlier rounds expanded.
-    const round = taken.slice(taken.map((one) => one.isFirst).lastIndexOf(true));
+    const round = taken.slice(taken.findLastIndex((one) => one.isFirst));
     for (const ring of rings.values()) ring.dataset.role = "";
     for (const { state } of round) rings.get(state).dataset.role = "expanded";
     for (const { state } of frontier) rings.get(state).dataset.role = "waiting";
