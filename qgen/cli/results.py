@@ -96,7 +96,7 @@ def _say_what_is_next(graded: "Graded") -> None:
 )
 @click.option("--edition", type=Whole(1), help="The edition that was sat, if the files do not say.")
 @click.option("--makeup", is_flag=True, help="The files named hold the make-up's answers.")
-@click.option("--out-of", metavar="MARKS", help="Also give each total scaled to this.")
+@click.option("--out-of", metavar="MARKS", help="Also give each total scaled to this, or none.")
 @click.option("--round-to", metavar="STEP", help="Round the final total: 1, 0.5 or none.")
 @click.option(
     "--target",

@@ -15,6 +15,8 @@ class About(StrEnum):
     """What a doubt is about, in the order in which doubts are best settled."""
 
     EXAM = "exam"  # did a whole class, file or section sit these papers at all?
+    FILE = "file"  # does a corrected copy replace a file?
+    MAXIMUM = "maximum"  # are a column's written marks out of the right maximum?
     ROLL = "roll"  # whose is this row?
     SITTING = "sitting"  # is it the make-up, or the first paper?
     SCRIPT = "script"  # which of the student's rival rows counts?
@@ -89,13 +91,18 @@ class Doubt(NamedTuple):
         return self.decision.text if self.decision else ""
 
     @property
+    def is_about_group(self) -> bool:
+        """Whether it belongs to no one student, and holds several."""
+        return self.about in (About.EXAM, About.FILE, About.MAXIMUM)
+
+    @property
     def is_open(self) -> bool:
         return self.standing is Standing.OPEN
 
     @property
     def summary(self) -> str:
         first = self.evidence[0]
-        if self.about is About.EXAM:
+        if self.is_about_group:
             return f"{first.raw}: {self.problem}"
         raw = " ".join(first.raw.split())[:40]
         subject = f'{self.question} "{raw}"' if raw else self.question

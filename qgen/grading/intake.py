@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from qgen.exact import Value
 from qgen.exam.model import Student
-from qgen.grading.reading import Row
+from qgen.grading.reading import Row, StatedMaximum
 
 ENOUGH_ROWS = 3  # to judge a whole file by
 
@@ -22,13 +22,14 @@ class GivenFile(NamedTuple):
     name: str
     rows: Sequence[Row]
     sitting: Sitting = Sitting()
+    maxima: Sequence[StatedMaximum] = ()
 
 
 class Rules(NamedTuple):
     """The teacher's choices for the whole class. Where one is None, the spec's applies."""
 
     attempt: str | None = None  # "first" or "last"
-    out_of: Value | None = None
+    out_of: Value | None = None  # 0 for no scaling
     round_to: Value | None = None  # 0 for no rounding
     target: Value | None = None  # percent, for the attainment table
 

@@ -14,6 +14,7 @@ from qgen.exam.outline import label_order
 from qgen.grading.amendments import Amendment
 from qgen.grading.decisions import Decisions
 from qgen.grading.doubts import About, Doubt, Standing
+from qgen.grading.groups.holding import with_groups_held
 from qgen.grading.intake import Intake
 from qgen.grading.matching.class_list import ClassList
 from qgen.grading.matching.identify import Identified, identify
@@ -22,7 +23,6 @@ from qgen.grading.matching.model import Script, SetAside, Status
 from qgen.grading.papers import Papers, PrintedPaper
 from qgen.grading.scoring.amended import Amended, Placed
 from qgen.grading.scoring.cells import Marker
-from qgen.grading.scoring.other_papers import with_other_papers_held
 from qgen.grading.scoring.score import Result, Scorer
 
 _STANDING_ORDER = {standing: at for at, standing in enumerate(Standing)}
@@ -124,7 +124,7 @@ class Markbook:
 
     @property
     def out_of(self) -> Value | None:
-        return self.intake.rules.out_of
+        return self.intake.rules.out_of or None
 
     def exact_total(self, result: Result) -> Value:
         return self.marker.marks(result.units)
@@ -223,7 +223,7 @@ def _as_merged(script: Script) -> Script:
 
 def _with_results(book: Markbook, identified: Identified, scored: Sequence[Result]) -> Markbook:
     scripts, set_aside, doubts = identified
-    results, about_groups = with_other_papers_held(scored, book.scorer, book.decisions)
+    results, about_groups = with_groups_held(scored, book.intake.files, book.scorer, book.decisions)
     doubts += about_groups
     for result in scored:
         set_aside += result.script.set_aside
@@ -243,9 +243,9 @@ def _with_results(book: Markbook, identified: Identified, scored: Sequence[Resul
 def _place_in_review(doubt: Doubt) -> tuple[object, ...]:
     """The key that orders the doubts.
 
-    The exam and the rolls come first, since settling one often settles other doubts too.
+    Groups and rolls come first, since settling one often settles other doubts too.
     """
     standing, about = _STANDING_ORDER[doubt.standing], _ABOUT_ORDER[doubt.about]
     label = label_order(doubt.label) if doubt.label else ()
-    is_first = doubt.about in (About.EXAM, About.ROLL)
+    is_first = doubt.is_about_group or doubt.about is About.ROLL
     return standing, not is_first, doubt.roll, about, label, doubt.id

@@ -15,7 +15,7 @@ from qgen.exact import Value, simplest, to_json
 from qgen.exam.identity import roll_key
 from qgen.exam.model import Student
 from qgen.grading.intake import GivenFile, Intake, Rules, Sitting
-from qgen.grading.reading import NO_ANSWERS, Answers, Attendance, Nth, Place, Row
+from qgen.grading.reading import NO_ANSWERS, Answers, Attendance, Nth, Place, Row, StatedMaximum
 from qgen.grading.reading.attendance import read_presence
 from qgen.grading.reading.model import Questions
 
@@ -26,7 +26,7 @@ _TO_A_LINE = 500  # rows: starting the encoder costs more than one of them
 
 def snapshot_lines(intake: Intake) -> Iterator[bytes]:
     """A line for the whole run, and then the rows of each file."""
-    files = [[file.name, file.sitting] for file in intake.files]
+    files = [[file.name, file.sitting, *file.maxima] for file in intake.files]
     head = {"format": _FORMAT, "rules": rules_json(intake.rules), "files": files}
     yield f"{json.dumps(head | {'roster': list(intake.roster)})}\n".encode()
     for number, file in enumerate(intake.files):
@@ -87,8 +87,8 @@ def _intake(head: dict[str, Any], lines: Iterator[dict[str, Any]]) -> Intake:
         ]
         rows[line["file"]] += [_row(Row(*fields), headers) for fields in line["rows"]]
     files = [
-        GivenFile(name, own, Sitting(*sitting))
-        for (name, sitting), own in zip(head["files"], rows, strict=True)
+        GivenFile(name, own, Sitting(*sitting), [StatedMaximum(*one) for one in maxima])
+        for (name, sitting, *maxima), own in zip(head["files"], rows, strict=True)
     ]
     return Intake(files, [Student(*one) for one in head["roster"]], rules_from(head["rules"]))
 

@@ -83,7 +83,8 @@ def read_files(request: Request, memory: Memory, papers: Papers) -> Read:
             sitting = file.sitting._replace(graded_in=_graded_in(source, memory, papers))
             name = names[original] if request.continues else given[original]
             rows, own_sheets, said = read_answers(path, file.options, facts, name)
-            files.append(GivenFile(name, rows, sitting))
+            maxima = [one for sheet in own_sheets for one in sheet.maxima]
+            files.append(GivenFile(name, rows, sitting, maxima))
             sheets += own_sheets
             reader.notices += said
             file = file._replace(source=source, sitting=sitting)

@@ -172,9 +172,10 @@ def read_rules(
         except InputError as error:
             raise InputError(f"For {name}: {error}") from None
 
-    scale = read(out_of, "--out-of", str)
-    if scale is not None and scale <= 0:
-        raise InputError("Marks can be scaled only to a number above 0.")
+    is_unscaled = isinstance(out_of, str) and out_of.strip().lower() == "none"
+    scale = 0 if is_unscaled else read(out_of, "--out-of", str)
+    if scale is not None and scale <= 0 and not is_unscaled:
+        raise InputError('Marks can be scaled only to a number above 0. To stop it, give "none".')
     if attempt not in (None, "first", "last"):
         raise InputError('The attempt to keep is "first" or "last".')
     step = read(round_to, "--round-to", rounding_step)

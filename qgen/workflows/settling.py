@@ -91,7 +91,7 @@ def _waiting_list(queue: Queue, doubt: Doubt, result: Result) -> list[Doubt] | N
 
 
 def case_of(book: Markbook, memory: Memory, doubt: Doubt) -> Case:
-    if doubt.about is About.EXAM:  # which is no one student's
+    if doubt.is_about_group:
         return Case(doubt, None, None, [], {})
     result = next((one for one in book.results if doubt in one.script.doubts), None)
     paper = result.paper if result else None

@@ -586,7 +586,8 @@ def test_every_row_and_filled_column_is_accounted_for(tmp_path_factory, header, 
     accounted = [row.place.row for row in file.rows] + [one.row for one in sheet.rows_left_out]
     filled = [number for number, row in enumerate(body, start=2) if "".join(row).strip()]
     assert sorted(accounted) == filled
-    named = [*sheet.answer_columns.values(), *sheet.comment_columns.values()]
+    named = list(sheet.answer_columns.values())
+    named += [column for column in sheet.columns if column.heading.endswith(" comment")]
     named += [column for columns in sheet.chosen.values() for column in columns]
     named += [one.column for one in sheet.columns_left_out]
     unnamed = {at for row in body for at, cell in enumerate(row) if cell.strip()}

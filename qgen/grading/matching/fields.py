@@ -1,8 +1,12 @@
-"""Merges a script's rows question by question. A blank never contradicts an answer."""
+"""Merges a script's rows question by question.
+
+A blank gives way to an answer, unless it may be a correction: see `_denies`.
+"""
 
 from collections.abc import Sequence
 
 from qgen.answers.spelling import is_blank
+from qgen.exam.counting import expected_slots
 from qgen.grading.doubts import Evidence
 from qgen.grading.matching.attendance import accept_or_absent, damage_doubt
 from qgen.grading.matching.model import Script, ScriptPart, Submission, Texts, is_typed
@@ -74,14 +78,45 @@ def _merged(
     for place, texts in enumerate(zip(*supplied, strict=True)):
         given = [(part, text) for part, text in zip(parts, texts, strict=True) if text is not None]
         answering = [(part, text) for part, text in given if not is_blank(text)]
-        if len(answering) > 1 and _disagree(answering, place, marker):
-            clashes[place] = [Evidence.in_row(part.row, text) for part, text in answering]
+        denying = [
+            (part, text)
+            for part, text in given
+            if is_blank(text) and any(_denies(part, place, other) for other, _ in answering)
+        ]
+        if denying or (len(answering) > 1 and _disagree(answering, place, marker)):
+            clashes[place] = [Evidence.in_row(part.row, text) for part, text in answering + denying]
         dashes = [(part, text) for part, text in given if is_typed(text)]
         # The narrowest row comes last, and is where an empty mark should have been typed.
         part, text = (answering or dashes or given[::-1] or [(fallback, None)])[0]
         answers.append(text)
         origins.append(part.row)
     return submission._replace(answers=tuple(answers), origins=origins, clashes=clashes)
+
+
+def _denies(part: ScriptPart, place: int, other: ScriptPart) -> bool:
+    """Whether a part that is blank at this place contradicts another, which has an entry there.
+
+    It does only in a copy of the same row, from which the entry may have been erased.
+    """
+    paper = part.paper
+    question = paper.questions[place]
+    if not _are_copies(part, other):
+        return False
+    if is_typed(part.texts[place]) or not question.type.is_written:
+        return True
+    # An empty mark may still be to come, unless the row has another alternative instead.
+    entries = zip(paper.questions, part.texts, strict=True)
+    attempted = {one.slot for one, text in entries if text and not is_blank(text)}
+    return question.slot not in expected_slots(paper.choices, attempted, waived=())
+
+
+def _are_copies(one: ScriptPart, other: ScriptPart) -> bool:
+    """Whether two rows have the same columns, and the same entry in one of them."""
+    pairs = list(zip(one.texts, other.texts, strict=True))
+    has_same_columns = all((first is None) == (second is None) for first, second in pairs)
+    if not (has_same_columns or (one.row.omits_blanks and other.row.omits_blanks)):
+        return False
+    return any(first and first == second and not is_blank(first) for first, second in pairs)
 
 
 def _disagree(answering: Sequence[tuple[ScriptPart, str]], place: int, marker: Marker) -> bool:

@@ -39,7 +39,8 @@ def _without_missed_sitting(script: Script) -> Script:
         return script
     kept, aside = [], []
     for part in script.parts:
-        is_missed = part.says is Says.ABSENT or part.is_blank_script
+        is_markers_dashes = bool(part.code) and part.is_script and not part.has_answers
+        is_missed = part.says is Says.ABSENT or part.is_blank_script or is_markers_dashes
         if is_missed and not part.has_work and part.code not in sat:
             aside.append(SetAside(part.row, "the student sat the make-up instead"))
         else:

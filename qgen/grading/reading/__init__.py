@@ -22,6 +22,7 @@ from qgen.grading.reading.model import (
     QuestionName,
     ReadOptions,
     Row,
+    StatedMaximum,
 )
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "QuestionName",
     "ReadOptions",
     "Row",
+    "StatedMaximum",
     "distinct_names",
     "exam_facts",
     "read_answers",

@@ -8,6 +8,7 @@ from qgen.errors import InputError
 from qgen.grading.reading.facts import ExamFacts
 from qgen.grading.reading.long_rows import LongRows
 from qgen.grading.reading.model import AnswerFile, AnswerSheet, ReadOptions, Row
+from qgen.grading.reading.question_columns import stated_maxima
 from qgen.grading.reading.rows import RowReader
 from qgen.grading.reading.sheets import SheetColumns, find_sheet_columns
 from qgen.grading.reading.text_files import TextReader
@@ -142,7 +143,7 @@ def _read_sheet(sheet: SheetColumns, options: ReadOptions, facts: ExamFacts) -> 
         rows_left_out=tuple(reader.lines.left_out),
         columns_left_out=left_out,
         answer_columns=found.answers,
-        comment_columns=found.comments,
+        maxima=tuple(stated_maxima(grid, found, facts)),
         omits_blanks=bool(long and not long.holds_marks),
     )
     notices = [*sheet.students.notices, *recognised.unheaded_notices(), *reader.notices()]

@@ -165,12 +165,20 @@ class Row(NamedTuple):
     omits_blanks: bool = False  # its file has no line at all for a question left unanswered
 
 
+class StatedMaximum(NamedTuple):
+    """What a sheet says that the marks of one written question are out of."""
+
+    source: str
+    label: str
+    maxima: Sequence[str]  # as marks are shown. Its rows may state different ones
+
+
 @dataclass(frozen=True, kw_only=True)
 class AnswerSheet(Recognition):
     """What was recognised in one sheet, or in one folder of text files."""
 
     answer_columns: Mapping[QuestionName, Column] = field(default_factory=dict)
-    comment_columns: Mapping[QuestionName, Column] = field(default_factory=dict)
+    maxima: Sequence[StatedMaximum] = ()
     omits_blanks: bool = False  # as in its rows. It then has no `answer_columns`
 
     def _choices(self) -> list[str]:

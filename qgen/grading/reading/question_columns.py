@@ -4,20 +4,24 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import takewhile
 from typing import NamedTuple
 
 from qgen.answers import LETTERS
 from qgen.errors import InputError, counted
+from qgen.exact import rounded
 from qgen.grading.reading.facts import ExamFacts
 from qgen.grading.reading.labels import Content, QuestionHeading, read_heading
-from qgen.grading.reading.model import Nth, QuestionName
+from qgen.grading.reading.model import Nth, QuestionName, StatedMaximum
 from qgen.grading.reading.ticks import Ticks, is_box
 from qgen.tables.columns import Column, Role
 from qgen.tables.columns.grid import Grid
 from qgen.tables.columns.headings import PHRASES, Trust, captured, roles_of, says, trust_in
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
+_MAXIMUM = re.compile(r"[0-9]{1,6}(?:[.,][0-9]{1,20})?")
+_OUT_OF = re.compile(rf"(?:out of|max)\W*({_MAXIMUM.pattern})", re.IGNORECASE)
 
 
 class Claim(NamedTuple):
@@ -45,7 +49,7 @@ class QuestionColumns:
     comments: dict[QuestionName, Column] = field(default_factory=dict)
     pieces: dict[QuestionName, Pieces] = field(default_factory=dict)
     strays: dict[Column, QuestionName] = field(default_factory=dict)  # unheaded, beside its answer
-    maxima: list[Column] = field(default_factory=list)
+    maxima: dict[Column, QuestionName] = field(default_factory=dict)
     unused: dict[Column, str] = field(default_factory=dict)  # with the reason
 
     @property
@@ -112,7 +116,7 @@ def find_question_columns(grid: Grid, claims: Sequence[Claim], facts: ExamFacts)
     by_name: dict[QuestionName, list[Claim]] = defaultdict(list)
     for claim in claims:
         if claim.content is Content.MAXIMUM:
-            found.maxima.append(claim.column)
+            found.maxima[claim.column] = claim.name
         elif claim.content is Content.OTHER:
             found.unused[claim.column] = "it holds no answers"
         else:
@@ -275,6 +279,19 @@ def _unheaded_after(grid: Grid, column: Column, used: Collection[Column]) -> lis
     end = grid.titled[-1].at if grid.titled else 0
     after = grid.columns[column.at + 1 : end]
     return list(takewhile(lambda one: not one.heading and one not in used, after))
+
+
+def stated_maxima(grid: Grid, found: QuestionColumns, facts: ExamFacts) -> Iterator[StatedMaximum]:
+    """For each column of written marks, any maximum that its heading or another column states."""
+    for name, marks in found.answers.items():
+        if not facts.is_written(name):
+            continue
+        texts = _OUT_OF.findall(marks.heading)
+        for column in (one for one, question in found.maxima.items() if question == name):
+            texts += [cell.strip() for cell in grid.values(column)]
+        numbers = {Fraction(text.replace(",", ".")) for text in texts if _MAXIMUM.fullmatch(text)}
+        if numbers:
+            yield StatedMaximum(grid.source, str(name), [rounded(one) for one in sorted(numbers)])
 
 
 def look_like_questions(claims: Sequence[Claim]) -> bool:

@@ -10,6 +10,7 @@ from qgen.exam.outline import label_order, printed_label
 from qgen.grading.amendments import ACCEPT, AMENDMENTS, SET_MARK
 from qgen.grading.decisions import Decision
 from qgen.grading.doubts import About
+from qgen.grading.groups.luck import Luck
 from qgen.grading.intake import ENOUGH_ROWS
 from qgen.grading.markbook import Markbook
 from qgen.grading.matching.editions import is_assumed
@@ -17,7 +18,6 @@ from qgen.grading.matching.identify import EMPTY
 from qgen.grading.matching.model import SetAside, Status
 from qgen.grading.matching.rivals import REPEAT
 from qgen.grading.scoring.answer_doubts import answer_topic
-from qgen.grading.scoring.luck import Luck
 from qgen.grading.scoring.score import Result
 
 JOINED = "joined to the student's other answers"

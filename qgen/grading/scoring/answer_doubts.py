@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from qgen.answers import MTA, State, response_text
+from qgen.answers.spelling import is_blank
 from qgen.exact import rounded
 from qgen.grading.decisions import digest, doubt_id
 from qgen.grading.doubts import BLANK, WRONG, About, Doubt, Evidence, Option, settle
@@ -49,7 +50,8 @@ def _doubt(submission: Submission, place: int, cell: Cell) -> Doubt:
     texts = [response_text(answer) or BLANK for answer in reading.readings]
     evidence = submission.clashes.get(place)
     if evidence:
-        problem, texts = "the files disagree", [one.raw.strip() for one in evidence]
+        problem = "the files disagree"
+        texts = [BLANK if is_blank(one.raw) else one.raw.strip() for one in evidence]
     else:
         evidence = [Evidence.in_row(submission.origin(place), reading.raw)]
     if question.type.is_written:

@@ -1,17 +1,13 @@
-"""Holds a class, a file or a section that seems to have sat papers which are not this exam's.
-
-There is one doubt for the whole group, which belongs to no student.
-"""
+"""A class, a file or a section that seems to have sat papers which are not this exam's."""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil, log
 
-from qgen.errors import counted
-from qgen.grading.decisions import Decisions, digest, doubt_id
-from qgen.grading.doubts import ACCEPT, About, Doubt, Evidence, Option, keyword, settle
+from qgen.grading.doubts import About
+from qgen.grading.groups.luck import Luck, Tally
+from qgen.grading.groups.model import GroupDoubt
 from qgen.grading.intake import ENOUGH_ROWS
 from qgen.grading.matching.model import Script
-from qgen.grading.scoring.luck import Luck, Tally
 from qgen.grading.scoring.score import Result, Scorer
 
 _ODDS = 30  # by which other papers must be likelier
@@ -25,19 +21,22 @@ _DIVISIONS: tuple[Callable[[Script], str], ...] = (
 )
 
 
-def with_other_papers_held(
-    results: Sequence[Result], scorer: Scorer, decisions: Decisions
-) -> tuple[list[Result], list[Doubt]]:
-    """The results, of which such groups' are now held; and the doubts, open or settled."""
-    checked, doubts = list(results), []
+def other_papers(results: Sequence[Result], scorer: Scorer) -> Iterator[GroupDoubt]:
+    """A doubt for each such group. A decision lasts until it has answers from another file."""
     for who, members, tally in _suspect_groups(results, Luck(scorer)):
-        doubt = _doubt(who, [results[at].script for at in members], tally)
-        _, doubt = settle(doubt, decisions.standing([doubt.roll]), keyword(ACCEPT))
-        doubts.append(doubt)
-        if doubt.is_open:
-            for at in members:
-                checked[at] = checked[at]._replace(script=checked[at].script.raising(doubt))
-    return checked, doubts
+        places = [results[at].script.row.place for at in members]
+        yield GroupDoubt(
+            About.EXAM,
+            subject=(who, sorted({place.file for place in places})),
+            members=members,
+            place=places[0],
+            problem=(
+                f"{who} may have sat other papers, such as another exam's, or those of a build in "
+                f"another folder: only {tally.summary}. Compare a printed paper with this exam's"
+            ),
+            if_accepted="they sat these very papers",
+            otherwise="grade their answers in the folder that their papers were printed from",
+        )
 
 
 def _suspect_groups(
@@ -70,24 +69,3 @@ def _suspicion(group: Sequence[Result], luck: Luck, rivals: int) -> Tally | None
 def _spread(results: Sequence[Result], most: int) -> Sequence[Result]:
     """At most so many, from all through the list."""
     return results[:: ceil(len(results) / most) or 1]
-
-
-def _doubt(who: str, scripts: Sequence[Script], tally: Tally) -> Doubt:
-    """A decision on it lasts until the group has answers from another file."""
-    files = sorted({script.row.place.file for script in scripts})
-    return Doubt(
-        doubt_id("", About.EXAM, digest(repr((who, files)))),
-        About.EXAM,
-        roll="",
-        name="",
-        problem=(
-            f"{who} may have sat other papers, such as another exam's, or those of a build in "
-            f"another folder: only {tally.summary}. Compare a printed paper with this exam's"
-        ),
-        evidence=(Evidence(scripts[0].row.place._replace(row=0), counted(len(scripts), "script")),),
-        options=(Option(ACCEPT, "they sat these very papers"),),
-        advice=(
-            "If they sat these very papers, write accept. If not, grade their answers in the "
-            "folder that their papers were printed from"
-        ),
-    )
