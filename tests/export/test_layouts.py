@@ -94,6 +94,21 @@ def test_word_has_the_labels_the_choices_the_page_and_the_edition(exam):
     assert document.styles["Body Text"].font.size.pt == 11
 
 
+def test_in_word_larger_type_gives_labels_more_room_and_a_box_no_more_width(tmp_path):
+    question = '[[question]]\nkind = "custom"\ntext = "?"\noptions = ["x", "y"]\nanswer = "A"'
+
+    def label_room_and_box_width(size):
+        exam = build(tmp_path, f'layout = "compact"\nfont_size = {size}\n{question}', out=str(size))
+        paragraphs = docx.Document(BytesIO(exported(exam, word)["papers.docx"])).paragraphs
+        (option,) = [one for one in paragraphs if one.text.startswith("(A)")]
+        (box,) = [run for one in paragraphs for run in one.runs if "\N{FIGURE SPACE}" in run.text]
+        return -option.paragraph_format.first_line_indent.pt, len(box.text) * box.font.size.pt
+
+    (room, width), (larger_room, larger_width) = map(label_room_and_box_width, (10, 14))
+    assert larger_room == pytest.approx(1.4 * room)
+    assert larger_width == pytest.approx(width, rel=0.1)
+
+
 def test_latex_numbers_each_question_once(exam):
     source = exported(exam, latex)["papers.tex"].decode().partition(r"\begin{document}")[2]
     assert len(re.findall(r"\\question\b", source)) == 3

@@ -16,6 +16,7 @@ from qgen.export.docx.elements import (
     close_with_paragraph,
     is_empty_cell,
     keep_with_next,
+    set_indents,
 )
 from qgen.export.docx.equations import add_equation
 from qgen.export.docx.items import ItemWriter
@@ -138,10 +139,9 @@ class WordWriter:
     def tag_p(self, parent: Xml, element: Element, width: float) -> None:
         style, margin = _style_of(element), read_margin(element)
         paragraph, its_type = _start_paragraph(parent, element, style), _type_of(element, style)
-        if margin.indent or margin.label_width != STYLES[style].hang:
-            indents = paragraph.pPr.get_or_add_ind()
-            indents.set(qn("w:left"), str(twips(margin.indent + margin.label_width)))
-            indents.set(qn("w:hanging"), str(twips(margin.label_width)))
+        hang = margin.label_width * self.typesetter.scale
+        if margin.indent or hang != STYLES[style].hang:
+            set_indents(paragraph, margin.indent + hang, hang)
         if margin.label is not None:
             label = add_run(paragraph, margin.label + "\t")
             if its_type.size is not None:
@@ -175,13 +175,15 @@ class WordWriter:
     def tag_options(self, parent: Xml, element: Element, width: float) -> None:
         """Options on one line, two on a line, or a paragraph each, as the longest allows."""
         options = read_options(element)
-        columns = self.option_columns(element, width)
+        columns, hang = self.option_columns(element, width), LABEL_WIDTH * self.typesetter.scale
         for at, option in enumerate(options):
             if at % columns == 0:
                 paragraph = add_paragraph(parent, "Option")
+                if hang != STYLES["Option"].hang:
+                    set_indents(paragraph, hang, hang)
             else:
                 start = at % columns * width / columns
-                for stop in (start, start + LABEL_WIDTH):
+                for stop in (start, start + hang):
                     add_tab_stop(paragraph, stop, "left")
                 add_run(paragraph, "\t")
             add_run(paragraph, option.label + "\t")
@@ -194,7 +196,7 @@ class WordWriter:
         options, size = read_options(element), 11 * self.typesetter.scale
         texts = ["".join(option.content.itertext()) for option in options]
         longest = max([self.faces.width(text, SERIF, size) for text in texts], default=0)
-        needed = longest + LABEL_WIDTH + 10
+        needed = longest + LABEL_WIDTH * self.typesetter.scale + 10
         return next((one for one in (max(4, len(options)), 2) if needed <= width / one), 1)
 
     def tag_answer(self, parent: Xml, element: Element, width: float) -> None:

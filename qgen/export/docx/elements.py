@@ -81,6 +81,12 @@ def indents_of(paragraph: Xml) -> tuple[float, float]:
     return int(own.get(qn("w:left"), usual)) / 20, int(own.get(qn("w:hanging"), usual)) / 20
 
 
+def set_indents(paragraph: Xml, left: float, hanging: float) -> None:
+    indents = paragraph.pPr.get_or_add_ind()
+    indents.set(qn("w:left"), str(twips(left)))
+    indents.set(qn("w:hanging"), str(twips(hanging)))
+
+
 def indent(blocks: Sequence[Xml], left: float, right: float = 0) -> None:
     """Move in blocks that were written for a narrower space, with their tab stops."""
     for block in blocks:
@@ -88,8 +94,7 @@ def indent(blocks: Sequence[Xml], left: float, right: float = 0) -> None:
             _align_table_right(block)
             continue
         was, hanging = indents_of(block)
-        block.pPr.ind.set(qn("w:left"), str(twips(was + left)))
-        block.pPr.ind.set(qn("w:hanging"), str(twips(hanging)))
+        set_indents(block, was + left, hanging)
         if right:
             block.pPr.ind.set(qn("w:right"), str(twips(right)))
         for stop in block.pPr.iter(qn("w:tab")):

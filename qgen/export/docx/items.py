@@ -128,7 +128,8 @@ class ItemWriter:
             add_run(paragraph, "\t")
             self.writer.add_hint(paragraph, answer, HINT_SIZE)
             if box_width := min(attribute(answer, "width"), width / 2):
-                add_box(paragraph, box_width, BOX_HEIGHT)
+                # The box is made of type, which the spec's font size will enlarge.
+                add_box(paragraph, box_width / self.typesetter.scale, BOX_HEIGHT)
         if note := attribute(self.item.label, "note").strip():
             add_tab_stop(paragraph, width, "right")
             add_run(paragraph, "\t" + note.replace(" ", "\xa0"), "Question Note")
