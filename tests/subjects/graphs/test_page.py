@@ -97,7 +97,10 @@ def test_the_tools_stop_where_the_question_does_and_deepening_starts_afresh(own,
     tap(page, "C")
     assert "first 2 only" in checked(page)
     go_to(page, 3)
+    assert "again in each round" in page.locator(".current .by-hand").text_content()
     open_tool(page, "stepper")
+    page.locator(".current .stepper input").fill("1")
+    assert "so nothing is added" in page.locator(".current .stepper .told").text_content()
     page.locator(".current .stepper input").fill("5")
     assert roles(page) == ["current", "waiting", "waiting", ""]
 
