@@ -28,10 +28,11 @@ from qgen.app.compose_view import path_name, place_name, row_title
 from qgen.app.context import sent_to
 from qgen.app.explaining import explained
 from qgen.app.guards import guard
-from qgen.app.words import field_label, in_app_words
+from qgen.app.words import field_label, in_app_words, paper_name
 from qgen.errors import InputError, QgenError, counted
 from qgen.exact import exact_text, rounded
 from qgen.exam.outline import printed_label
+from qgen.tables import restore_text
 from qgen.wording.filters import mark
 from qgen.wording.templates import shipped_folder
 from qgen.workflows.composing.labels import kind_title
@@ -57,9 +58,11 @@ _FILTERS = (
     in_app_words,
     kind_title,
     mark,
+    paper_name,
     path_name,
     place_name,
     printed_label,
+    restore_text,
     rounded,
     row_title,
 )

@@ -20,6 +20,12 @@ def in_app_words(message: object) -> str:
     return text
 
 
+def paper_name(code: str, *, is_title: bool = False) -> str:
+    """What the paper calls itself: "set A", or "paper KM3X7". Only a set's code is one letter."""
+    word = "set" if len(code) == 1 else "paper"
+    return f"{word.capitalize() if is_title else word} {code}"
+
+
 def field_label(key: str) -> str:
     return f"“{words_for(key).label}”"
 

@@ -44,6 +44,9 @@ def _question(book: Markbook, column: Column) -> QuestionSummary:
     units = [result.cells[place].units for result, place in answered]
     mean = book.marker.marks(Fraction(sum(units), len(units))) if units else None
     texts = {result.paper.questions[place].text for result, place in answered if result.paper}
+    if not texts and column.slot in book.exam.slots:  # nobody chose it
+        printed = (question for paper in book.exam.papers for question in paper.questions)
+        texts = {question.text for question in printed if question.slot == column.slot.number}
     is_own = kind_named(column.slot.kind).deals_versions
     text = plain_blocks(texts.pop()) if is_own and len(texts) == 1 else ""
     return QuestionSummary(column, text, len(units), mean)

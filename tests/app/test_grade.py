@@ -11,7 +11,7 @@ from qgen.workflows.files import PILE_EDITIONS, TYPED_ANSWERS
 from tests.app.helpers import COMMAND_WORDS, file, post, words
 from tests.grading.classroom import read_rows, save
 from tests.grading.desk import built, question
-from tests.helpers import write_spec
+from tests.helpers import record, write_spec
 
 GRADE = "/exams/quiz/grade"
 ROSTER = "roll,name\nR1,Alpha Pawn\nR2,Beta Rook\n"
@@ -46,8 +46,9 @@ def totals(client, exam):
     return [row["total"] or row["status"] for row in read_rows(exam / "results" / "marks.csv")]
 
 
-def shown_doubt(client):
-    return unescape(re.search(r'name="doubt" value="(.*?)"', client.get(f"{GRADE}/doubts").text)[1])
+def shown_doubt(client, standing="open"):
+    html = client.get(f"{GRADE}/doubts?list={standing}").text
+    return unescape(re.search(r'name="doubt" value="(.*?)"', html)[1])
 
 
 @pytest.mark.parametrize("place", ["", "/doubts", "/type", "/written", "/written?by=script"])
@@ -223,3 +224,25 @@ def test_the_edition_is_asked_once_until_there_is_another_or_the_pile_is_mixed(
     for damage in ("", "[]", '{"format": 1}'):
         save(exam / PILE_EDITIONS, damage)
         assert edition_of("R2") == "asked"
+
+
+def test_a_script_typed_on_the_wrong_set_is_pointed_out_and_moved_whole(client, workspace):
+    drawn = "variables = { b = '1..999' }"
+    entries = [question('"{{ b }}"', more=drawn, text=f"{name} {{{{ b }}}}?") for name in "uvwxyz"]
+    exam = workspace / "quiz"
+    qgen.build(write_spec(exam, "".join(entries) + question(marks=2)), exam, sets=2, seed=1)
+    for place, asked in enumerate(record(exam)["papers"][1]["questions"][:6]):
+        key = asked["key"].partition(" to ")[0]
+        post(client, f"{GRADE}/type/answer", roll=7, paper="A", place=place, text=key, was="?")
+    html = client.get(f"{GRADE}/type?roll=7").text
+    assert "Set A" in words(html)
+    was = re.search(r'data-place="6" data-was="(\w+)"', html)[1]
+    post(client, f"{GRADE}/type/mark", roll=7, paper="A", place=6, text="2", was=was)
+    for page in (GRADE, "/exams/quiz/results"):
+        assert "1 script is worth a look" in words(client.get(page).text)
+
+    doubt = shown_doubt(client, "note")
+    said = words(post(client, f"{GRADE}/doubts/decide", doubt=doubt, decision="B").text)
+    assert "What you entered for 7 is now on set B." in said
+    assert totals(client, exam) == ["8"]
+    assert "Model answer for set B" in words(client.get(f"{GRADE}/written?roll=7").text)

@@ -193,6 +193,38 @@ def test_a_digit_is_always_a_mark_and_a_word_is_never_taken_for_keys(page, works
     assert totals(exam) == {"CS011": 2, "CS012": 0.5, "CS022": 2}
 
 
+def slow_double_click(page, control, effect):
+    """The page has time to answer the first click, as it has under a tired hand."""
+    box = control.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.up()
+    expect(effect).to_be_visible()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
+@pytest.mark.thorough
+def test_a_double_click_is_one_press_and_a_reload_saves_nothing_unseen(page, workspace):
+    exam = build(workspace, question(marks=4, more=SCHEME))
+    visit(page, "/written")
+    slow_double_click(page, page.locator(".rubric label").last, page.get_by_text("Saved."))
+    second = page.get_by_role("heading", name="CS012")
+    slow_double_click(page, page.locator("#next"), second)
+    page.keyboard.type("2\n")
+    expect(page.get_by_role("heading", name="CS022")).to_be_visible()
+    assert totals(exam) == {"CS011": 3, "CS012": 2}
+
+    page.keyboard.type("1")
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Every written answer is marked")).to_be_visible()
+    assert totals(exam)["CS022"] == 1
+
+
 @pytest.mark.thorough
 def test_doubts_are_settled_by_key_and_undone_in_a_narrow_window(page, workspace):
     exam = build(workspace, SIX)

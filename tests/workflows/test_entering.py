@@ -432,6 +432,34 @@ def test_an_alternative_that_was_not_chosen_is_passed_over_and_can_still_be_mark
     assert choice.totals() == "R11=2 R12=1 R22=absent"
 
 
+def test_an_alternative_that_a_marker_left_blank_is_not_asked_for_again(choice):
+    choice.type_in("R11", "", "")
+    choice.type_in("R12", "", "")
+    blank = save(choice.exam.parent / "marker.csv", "roll,Q1b,Q2b\nR11,1,\n")
+    not_theirs = save(choice.exam.parent / "other.csv", "roll,Q1b\nR12,1\n")
+    qgen.grade(choice.exam, [blank, not_theirs], add=True, marks_only=True)
+    assert [standing for _, standing in choice.standings()[:4]] == [
+        *(Standing.ELSEWHERE, Standing.NOT_CHOSEN),
+        *(Standing.ELSEWHERE, Standing.UNMARKED),
+    ]
+
+
+def test_a_make_up_that_is_not_sat_leaves_the_first_script_marked(tab):
+    tab.type_in("R11", "10", "-20")
+    tab.give(tab.marked("R11"), 1)
+    assert tab.totals() == "R11=4 R12=absent R22=absent"
+    run("makeup", tab.exam, "R11", "--date", "Monday")
+    assert tab.standings()[0] == ("R11", Standing.MARKED)
+    asked = tab.pile.find(Wanted("R11"))
+    assert [one.detail for one in asked.choices] == ["the first sitting", "the make-up of Monday"]
+
+
+def test_the_end_of_a_roll_is_not_taken_for_a_mark(tab):
+    with pytest.raises(InputError, match="looks like a roll"):
+        tab.give(tab.marked("R11"), typed="003")
+    assert tab.give(tab.marked("R11"), typed="03").saved == "3"
+
+
 def test_a_round_that_is_kept_follows_what_is_entered(tab):
     pile = tab.pile
     kept = Round(pile)

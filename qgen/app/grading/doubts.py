@@ -11,6 +11,7 @@ from qgen.errors import InputError
 from qgen.exam.identity import clean_cell
 from qgen.grading.doubts import Doubt, Standing
 from qgen.workflows import answer_sources
+from qgen.workflows.entering import moving
 from qgen.workflows.grade import read_rules
 from qgen.workflows.marking import decide, undo_decision
 from qgen.workflows.settling import case_of, queue_of
@@ -32,6 +33,11 @@ def settle(desk: Desk) -> str:
     name, text = given_text("doubt"), given_text("decision")
     try:
         doubt = _as_it_was_seen(desk, name)
+        pile = desk.pile()
+        if move := moving.move_meant_by(pile, doubt, text):
+            source, target = move
+            moving.move_entries(pile, source, target)
+            return _show(desk, "", moved=target)
         desk.open.change(lambda marking: decide(marking, name, text))
     except InputError as error:
         return _show(desk, name, problem=str(error), typed=text)

@@ -1,6 +1,6 @@
 """Going round the class's written answers: how far each has got, and which comes next."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -8,11 +8,12 @@ from typing import NamedTuple
 from qgen.exam.counting import expected_slots
 from qgen.exam.model import Student
 from qgen.exam.structure import Slot
-from qgen.grading.matching.model import is_typed
+from qgen.grading.matching.model import Texts, is_typed
 from qgen.grading.matching.parts import on_paper
 from qgen.grading.papers import PrintedPaper
+from qgen.grading.reading import Row
 from qgen.workflows.entering.pile import InHand, Pile
-from qgen.workflows.entering.written_marks import NOT_ATTEMPTED, saved_marks
+from qgen.workflows.entering.written_marks import NOT_ATTEMPTED, saved_marks, written_places
 
 
 class Standing(StrEnum):
@@ -86,11 +87,13 @@ def standings_on(pile: Pile, script: InHand) -> dict[int, Standing]:
     """By place, how each of one script's written answers stands."""
     marks, elsewhere = saved_marks(pile, script), given_elsewhere(pile, script)
     # A choice that only the marks show is no reason to pass an answer by: the student may have
-    # written more than was asked, and the best may count.
+    # written more than was asked, and the best may count. It is, once a marker has passed it by.
     not_chosen = set[int]()
     if any(not marks[place] for place in marks if place in script.paper.optional):
         answered = _attempted(pile, script) - marks.keys()
-        not_chosen = excused(pile, script) & _excused(script.paper, answered)
+        not_chosen = excused(pile, script) & (
+            _excused(script.paper, answered) | _left_blank_by_a_marker(pile, script)
+        )
     standings = {}
     for place, saved in marks.items():
         if saved:
@@ -104,16 +107,32 @@ def standings_on(pile: Pile, script: InHand) -> dict[int, Standing]:
     return standings
 
 
+def _left_blank_by_a_marker(pile: Pile, script: InHand) -> set[int]:
+    """The written answers that have an empty cell in a row of written marks."""
+    written, blank = written_places(script.paper), set[int]()
+    for _, texts in _dropped_rows(pile, script):
+        if any(is_typed(texts[place]) for place in written):
+            supplied = (place for place in written if texts[place] is not None)
+            blank.update(place for place in supplied if not is_typed(texts[place]))
+    return blank
+
+
+def _dropped_rows(pile: Pile, script: InHand) -> Iterator[tuple[Row, Texts]]:
+    """The script's rows in other files, each with its cells by place."""
+    paper, result = script.paper, pile.result(script.student)
+    for part in pile.other_parts(script.student):
+        if part.code in ("", paper.code) or (result and result.paper is paper):
+            yield part.row, on_paper(part, paper).texts
+
+
 def given_elsewhere(pile: Pile, script: InHand) -> dict[int, str]:
     """By place, where a written question's mark comes from if not from here."""
     paper, result = script.paper, pile.result(script.student)
     found = {}
-    for part in pile.other_parts(script.student):
-        if part.code in ("", paper.code) or (result and result.paper is paper):
-            texts = on_paper(part, paper).texts
-            for place in paper.typed_beside:
-                if paper.questions[place].type.is_written and is_typed(texts[place]):
-                    found[place] = f'{part.row.place} gives "{texts[place]}"'
+    for row, texts in _dropped_rows(pile, script):
+        for place in written_places(paper):
+            if is_typed(texts[place]):
+                found[place] = f'{row.place} gives "{texts[place]}"'
     if result and result.paper is paper:
         for doubt in result.script.doubts:
             if doubt.decision and not doubt.is_open and doubt.label and not doubt.raw.strip():

@@ -1,6 +1,7 @@
 """Putting right what was entered for the wrong student or the wrong paper."""
 
 from qgen.errors import InputError
+from qgen.grading.doubts import About, Doubt
 from qgen.grading.papers import PrintedPaper
 from qgen.grading.scoring.amended import content_of
 from qgen.workflows.entering import typed_answers, written_marks
@@ -19,6 +20,25 @@ def script_meant(pile: Pile, source: InHand, roll: str) -> InHand:
             "student's script."
         )
     return found
+
+
+def move_meant_by(pile: Pile, doubt: Doubt, decision: str) -> tuple[InHand, InHand] | None:
+    """The source and the target, if this decision says that a typed script is on another paper.
+
+    Such entries are moved. A decision would leave them where they are, and the script's written
+    answers would then be marked beside the wrong model answers.
+    """
+    if doubt.about not in (About.PAPER, About.SITTING, About.FIT):
+        return None
+    student, paper = pile.owner(doubt.roll), pile.papers.named(decision)
+    if student is None or paper is None or pile.other_parts(student):
+        return None
+    entered = pile.entered_papers(student)
+    if len(entered) != 1 or entered[0].code == paper.code:
+        return None
+    source = InHand(student, entered[0])
+    target = pile.find(Wanted(student.roll, paper.code), usual_edition=source.paper.exam.edition)
+    return (source, target) if isinstance(target, InHand) else None
 
 
 def move_entries(pile: Pile, source: InHand, target: InHand) -> None:

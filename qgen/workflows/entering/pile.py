@@ -191,7 +191,7 @@ class Pile:
         if paper:
             holder = paper.seat.student
             meant = Wanted(holder.roll if holder else "", paper.code)
-            choices.append(Choice(meant, f"Paper {paper.code}", holder.name if holder else ""))
+            choices.append(Choice(meant, paper.code, holder.name if holder else ""))
         # Without a roster anything could be a roll, but a set's letter is not one.
         is_known = student and (self.book.class_list.students or self.result(student))
         students = [student] if student and (is_known or not paper) else []
@@ -233,8 +233,8 @@ class Pile:
         return InHand(student, printed) if printed else self.which_edition(student, wanted)
 
     def script_of(self, student: Student) -> InHand | None:
-        """The student's script, if nothing need be asked about it."""
-        codes = self._likely_codes(student)
+        """The student's script, if the files say which it is or there can be only one."""
+        codes = self._codes_in_files(student) or self._likely_codes(student)
         if len(codes) != 1:
             return None
         printed = self._printing(student, Wanted(student.roll, codes[0]), self.usual_edition)
@@ -253,11 +253,18 @@ class Pile:
         codes = [*sets, *self._likely_codes(student), *([own.code] if own else [])]
         wanted = wanted._replace(roll=student.roll, paper="", edition=None)
         choices = [
-            Choice(wanted._replace(paper=code), code, "the make-up" if paper.is_makeup else "")
+            Choice(wanted._replace(paper=code), code, self._sitting_of(paper, student))
             for code in dict.fromkeys(codes)
             if (paper := self.papers.latest(code))
         ]
         return Query("paper", wanted, choices, student)
+
+    def _sitting_of(self, paper: PrintedPaper, student: Student) -> str:
+        """What tells a student's two papers apart, if they have a make-up."""
+        if paper.is_makeup:
+            return f"the make-up of {paper.seat.makeup}" if paper.seat.makeup else "the make-up"
+        own = self.papers.own(student.roll)
+        return "the first sitting" if own and own.seat.is_makeup else ""
 
     def which_edition(self, student: Student, wanted: Wanted) -> Query:
         editions = [one for one in self.papers.editions if self.papers.printed(wanted.paper, one)]
@@ -266,6 +273,14 @@ class Pile:
 
     def _likely_codes(self, student: Student) -> list[str]:
         """The papers that the student may have sat. It is known if there is just one."""
+        codes, own = self._codes_in_files(student), self.papers.own(student.roll)
+        if own and own.seat.makeup is not None and own.code not in codes:
+            first = codes or [one.code for one in self.papers.before_makeup(student.roll)]
+            return list(dict.fromkeys([*first, own.code]))
+        return codes or ([own.code] if own else [])
+
+    def _codes_in_files(self, student: Student) -> list[str]:
+        """The papers for which the student has rows, whether entered here or dropped."""
         result, own = self.result(student), self.papers.own(student.roll)
         codes = [paper.code for paper in self.entered_papers(student)]
         others = self.other_parts(student)
@@ -277,10 +292,7 @@ class Pile:
             codes += [part.code for part in others if part.code in self.papers.by_code]
             if own and result and _is_in_doubt(result, About.PAPER):
                 codes.append(own.code)
-        if own and own.seat.makeup is not None and own.code not in codes:
-            first = codes or [one.code for one in self.papers.before_makeup(student.roll)]
-            codes = [*first, own.code]
-        return list(dict.fromkeys(codes or ([own.code] if own else [])))
+        return list(dict.fromkeys(codes))
 
     def _printing(
         self, student: Student, wanted: Wanted, usual_edition: int | None

@@ -5,6 +5,7 @@ written out in its comment. A mark that is not what its items earn was typed, an
 rubric touches it.
 """
 
+import re
 from typing import NamedTuple
 
 from qgen import limits
@@ -22,6 +23,7 @@ from qgen.workflows.entering.rubrics import Rubric, RubricKeys
 from qgen.workflows.entering.schemes import first_rubric
 
 NOT_ATTEMPTED = "-"
+_END_OF_A_ROLL = re.compile(r"0[0-9]{2,}")  # such as 004; but a marker may well write 04
 
 
 class Mark(NamedTuple):
@@ -121,6 +123,8 @@ def cells_for(mark: Mark, rubric: Rubric, question: Question) -> Line:
 def _checked_mark(text: str, question: Question) -> str:
     if not text.strip():
         return ""
+    if _END_OF_A_ROLL.fullmatch(text.strip()):
+        raise InputError(f'"{text[:20]}" looks like a roll, so it was not taken for a mark.')
     reading, most = question.read(text), question.scheme.marks
     if reading.state is State.BLANK:
         return NOT_ATTEMPTED

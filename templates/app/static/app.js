@@ -20,6 +20,27 @@ document.addEventListener("htmx:afterRequest", (event) => {
   }
 });
 
+// A double click is one press. Its second click may land on whatever the first has put there, such
+// as the next student's button, and is then ignored. `data-repeats` marks a control that is meant
+// to be clicked quickly all the same, and `data-once` one whose second click would undo its first.
+
+let firstClicked = null;
+
+document.addEventListener(
+  "click",
+  (event) => {
+    const control = event.target.closest("a, button, label, summary");
+    if (event.detail < 2) {
+      firstClicked = control;
+    } else if (control && !control.matches("[data-repeats]")) {
+      if (control === firstClicked && !control.matches("[data-once]")) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  },
+  { capture: true },
+);
+
 // Dialogs: a button names the one that it opens, and any marked control inside closes it.
 
 document.addEventListener("click", (event) => {

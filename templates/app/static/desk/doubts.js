@@ -22,8 +22,7 @@ settings.onShown = () => {
 
 stage.addEventListener("click", (event) => {
   const option = event.target.closest("[data-decision]");
-  // The second click of a double click would land on the next doubt's button.
-  if (option && event.detail < 2 && !stage.hasAttribute("aria-busy")) {
+  if (option && !stage.hasAttribute("aria-busy")) {
     const fields = new FormData(option.form);
     fields.set("decision", option.dataset.decision);
     show(option.form.getAttribute("action"), fields);

@@ -9,6 +9,7 @@ export const stage = document.getElementById("stage");
 export const settings = {
   replaysKeys: true, // whether keys that were pressed while a stage loaded are used on it
   mayLeave: async () => true,
+  isAnyUnsaved: () => false, // in the box in hand, or because it was refused
   onShown() {},
 };
 
@@ -154,6 +155,12 @@ document.addEventListener(
 document.addEventListener("keydown", (event) => {
   const isElsewhere = event.target.closest("dialog, select");
   if (isPlain(event) && !event.defaultPrevented && !isElsewhere) useKey(event);
+});
+
+// The browser asks before it leaves. Saving as the page closes would be too late for a reload,
+// which would then show no mark where there is one.
+window.addEventListener("beforeunload", (event) => {
+  if (settings.isAnyUnsaved()) event.preventDefault();
 });
 
 stage.addEventListener("click", (event) => {

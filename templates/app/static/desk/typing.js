@@ -144,10 +144,8 @@ stage.addEventListener("click", (event) => {
   moveOn(row);
 });
 
-// What is in the box in hand is saved even if the tab is closed.
-window.addEventListener("pagehide", () => rows().forEach((row) => save(row)));
-
 settings.mayLeave = () => isClear(isUnsaved);
+settings.isAnyUnsaved = () => rows().some((row) => isUnsaved(row) || boxOf(row).value !== lastSent(row));
 settings.onShown = () => {
   isMending = false;
 };

@@ -98,7 +98,6 @@ stage.addEventListener("change", ({ target }) => {
 });
 
 stage.addEventListener("focusout", () => isEdited && markForm() && save());
-window.addEventListener("pagehide", () => isEdited && save());
 
 stage.addEventListener("click", (event) => {
   const { dataset } = event.target.closest("button") ?? { dataset: {} };
@@ -155,6 +154,7 @@ settings.mayLeave = async () => {
   if (!isSaved) markForm().elements.number.focus();
   return isSaved;
 };
+settings.isAnyUnsaved = () => isEdited || !isSaved;
 settings.onShown = () => {
   [isSaved, isEdited] = [true, false];
 };
