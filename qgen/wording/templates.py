@@ -7,24 +7,24 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import (
-    BytecodeCache,
     FunctionLoader,
     StrictUndefined,
     TemplateNotFound,
     TemplateSyntaxError,
 )
-from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from qgen import limits
 from qgen.errors import InputError, QgenError, suggest
 from qgen.storage.reading import read_text
+from qgen.wording.compiled import CompiledTemplates
 from qgen.wording.conventions import standing_alone
 from qgen.wording.filters import FILTERS
 from qgen.wording.markup import NOT_XML, on_one_line
 from qgen.wording.sandbox import OWN_PREFIX, Macros, Sandbox, Supplemented
 
 SUFFIX = ".j2"
+_COMPILED = CompiledTemplates()
 _PLAIN_WORDS_FOR: dict[type[Exception], str] = {
     RecursionError: "it calls itself without end, or is nested too deeply",
     MemoryError: "the result is too large",
@@ -52,22 +52,6 @@ def template_named(given: str) -> str:
         if full in known:
             return full
     raise InputError(f'There is no template "{given}". {suggest(name, known)}')
-
-
-class _Compiled(BytecodeCache):
-    """Templates that this process has compiled, so that a second `Wording` need not."""
-
-    def __init__(self) -> None:
-        self.known: dict[str, bytes] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(self.known.get(bucket.key, b""))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self.known[bucket.key] = bucket.bytecode_to_string()
-
-
-_COMPILED = _Compiled()
 
 
 class Wording:

@@ -144,6 +144,8 @@ def print_exam(
     results = run(_print_chunk, chunks)  # any workers start now, so what follows runs beside them
     printer, done = Printer(exam, assets), _Printed({}, [])
     stage.write(RECORD, record_parts(exam))
+    _write_makeups(exam, printer, stage)
+    teachers_notices = _write_for_teacher(exam, printer, stage)
     merged: dict[str, MergedPdf] = {}
     if shared:
         front = _part(stage, GUIDE, len(chunks))
@@ -161,9 +163,9 @@ def print_exam(
             progress(len(done.page_counts[PAPERS]), len(papers))
     for name, pdf in merged.items():
         pdf.write(stage.path(name))
-    _write_makeups(exam, printer, stage)
     lengths = done.page_counts[PAPERS]
-    notices = done.notices + _write_for_teacher(exam, printer, lengths, stage)
+    stage.write(HAND_OUT, printer.document("handout", hand_out_rows(exam, lengths)))
+    notices = done.notices + teachers_notices
     answer_sheets = sum(done.page_counts.get(SHEETS, []))
     return Printout(lengths, answer_sheets, list(dict.fromkeys(notices)))
 
@@ -178,11 +180,10 @@ def _write_makeups(exam: Exam, printer: Printer, stage: Stage) -> None:
         stage.write(name, printer.pdf(own))
 
 
-def _write_for_teacher(exam: Exam, printer: Printer, pages: list[int], stage: Stage) -> list[str]:
+def _write_for_teacher(exam: Exam, printer: Printer, stage: Stage) -> list[str]:
     count = len(exam.papers)
     sample = exam.papers if count <= _MOST_MODERATED else exam.papers[:: count // _SAMPLE + 1]
     stage.write(MODERATION, printer.moderators_copy(sample))
-    stage.write(HAND_OUT, printer.document("handout", hand_out_rows(exam, pages)))
     stage.write("teacher/key.csv", key_csv(exam))
     notices = _write_to_fill_in(stage, ENTRY_SHEET, entry_workbook(exam))
     if any(slot.type.is_written for slot in exam.slots):

@@ -75,7 +75,7 @@ def _best_first(problem: Problem, solution: Solution) -> Iterator[str]:
     yield f"Initial clusters: {_numbered(solution['clusters'])}"
     yield f"Order of reading: {_numbered(solution['read'])}"
     side = "leftmost" if problem.rules.order == "ltr" else "rightmost"
-    by_alpha_beta = len(alpha_beta(problem.tree, problem.rules).examined)
+    by_alpha_beta = alpha_beta(problem.tree, problem.rules).examined_count
     yield (
         f"Searched by SSS*, taking the {side} of equal merits. "
         f"Alpha-beta reads {counted(by_alpha_beta, 'leaf', 'leaves')}."

@@ -5,6 +5,8 @@ from functools import cached_property, lru_cache
 from types import SimpleNamespace
 from typing import ClassVar, NamedTuple
 
+from markupsafe import escape
+
 from qgen.answers import Labels
 from qgen.exact import Value
 from qgen.questions.instance import Instance, StoredInstance
@@ -15,6 +17,7 @@ from qgen.subjects.games.rules import Rules
 from qgen.subjects.games.solvers.alphabeta import (
     alpha_beta,
     exact_values,
+    may_cut_deep,
     rests_on_a_tie,
     search_with_steps,
 )
@@ -35,6 +38,12 @@ from qgen.subjects.games.trees import Path as NodePath
 from qgen.wording.templates import Wording
 
 FIGURE_KEY = "tree"
+# All that the shipped `trees.stem` reads of a tree, except its notation.
+_LEGEND_FACTS = (
+    *("root", "players", "has_chance", "is_win_draw_loss"),
+    *("order", "cutoff", "states_search", "numbers_moves"),
+)
+_ANY_TREE = "{notation}"
 
 
 class Conventions(Instance):
@@ -63,6 +72,13 @@ def _naming(shape: Node) -> _Naming:
     return _Naming(node_names(shape), leaf_names(shape), leaf_numbers(shape))
 
 
+@lru_cache(maxsize=64)
+def _shipped_stem(legend: tuple[object, ...], wording: Wording) -> str:
+    """The stem of every tree with these `_LEGEND_FACTS`, with a gap for its notation."""
+    facts = dict(zip(_LEGEND_FACTS, legend, strict=True))
+    return wording.marked("trees", "stem", SimpleNamespace(notation=_ANY_TREE, **facts))
+
+
 class Game(Instance):
     """A tree and its search rules, with results that the kinds under one figure share."""
 
@@ -81,7 +97,11 @@ class Game(Instance):
         return {"tree": TreeView(self, kinds)}
 
     def stem(self, facts: Mapping[str, object], wording: Wording) -> str:
-        return wording.marked("trees", "stem", facts["tree"])
+        view = facts["tree"]
+        if "trees" in wording.own:  # a teacher's template may read anything of the tree
+            return wording.marked("trees", "stem", view)
+        legend = tuple([getattr(view, name) for name in _LEGEND_FACTS])
+        return _shipped_stem(legend, wording).replace(_ANY_TREE, escape(self.notation))
 
     def under_other_conventions(self, kind: AnyKind) -> Mapping[str, Instance]:
         if not (isinstance(kind, LegendNeeds) and kind.depends_on_rules):
@@ -193,6 +213,8 @@ class Game(Instance):
         known = dict(self.wrong_values)
         if not rests_on_a_tie(self.trace, self.rules):
             known["other-tie-rule"] = self.trace
+        if not may_cut_deep(self.trace):
+            known["no-deep-cutoffs"] = self.trace
         rest = [name for name in PRUNING_MISTAKES if name not in known]
         return known | mistaken_traces(self.tree, self.rules, rest)
 

@@ -11,7 +11,7 @@ from qgen.subjects.games.figures.annotations import Annotations, payoff_text, so
 from qgen.subjects.games.figures.board import draw_board
 from qgen.subjects.games.figures.playouts import draw_playouts
 from qgen.subjects.games.figures.search_notes import SOLVED_VIEWS, view_notes, with_unread
-from qgen.subjects.games.figures.tree import Labels, draw_tree
+from qgen.subjects.games.figures.tree import Labels, draw_shape, draw_tree
 from qgen.subjects.games.figures.tree_layout import chance_texts
 from qgen.subjects.games.playouts import parse_playouts
 from qgen.subjects.games.rules import Rules
@@ -23,6 +23,7 @@ from qgen.subjects.games.trees import (
     leaf_numbers,
     node_names,
     parse_question_tree,
+    shape_and_leaves,
     with_leaves,
 )
 from qgen.wording.tags import MarkupError
@@ -44,41 +45,43 @@ def draw_figure(element: Element, width: float) -> Drawing:
     return _tree(notation, element.get("show", ""), rules, labels, width, tight)
 
 
-def _drawable_tree(notation: str) -> Node:
-    tree = parse_question_tree(notation)
-    if tree.leaf_count > limits.FIGURE_LEAVES:
+def _drawable(notation: str) -> tuple[Node, list[Node]]:
+    """The tree's shape and its leaves."""
+    shape, leaves = shape_and_leaves(notation)
+    if len(leaves) > limits.FIGURE_LEAVES:
         raise TooWideError
-    return tree
+    return shape, leaves
 
 
 @lru_cache(maxsize=64)
 def _tree(
     notation: str, show: str, rules: Rules, labels: Labels, width: float, tight: bool
 ) -> Drawing:
-    tree = _drawable_tree(notation)
-    if show == "shape":
-        return draw_tree(
-            with_leaves(tree, repeat(Node(LEAF, unknown=" "))), width, labels, tight=tight
-        )
+    shape, leaves = _drawable(notation)
     if not show.strip():
-        return draw_tree(tree, width, labels, tight=tight)
+        return draw_shape(shape, leaves, width, labels, tight=tight)
+    tree = parse_question_tree(notation)
+    if show == "shape":
+        blank = with_leaves(tree, repeat(Node(LEAF, unknown=" ")))
+        return draw_tree(blank, width, labels, tight=tight)
     view, *details = show.split()
     if view == "unread":
         return draw_tree(with_unread(tree, details), width, labels, tight=tight)
     if view in SOLVED_VIEWS:
-        return draw_tree(tree, width, labels, view_notes(tree, rules, view, details))
-    return draw_tree(tree, width, labels, solved(tree, rules, pruning=show == "search"))
+        notes = view_notes(tree, rules, view, details)
+    else:
+        notes = solved(tree, rules, pruning=show == "search")
+    return draw_shape(shape, leaves, width, labels, notes)
 
 
 def _tree_with_p(notation: str, name: str, labels: Labels, width: float, tight: bool) -> Drawing:
     """The named chance node shows p and 1 − p in place of its probabilities."""
-    tree = _drawable_tree(notation)
-    paths = {known: path for path, known in node_names(tree).items()}
-    if name not in paths or len(tree.at(paths[name]).chances) != 2:
+    shape, leaves = _drawable(notation)
+    paths = {known: path for path, known in node_names(shape).items()}
+    if name not in paths or len(shape.at(paths[name]).chances) != 2:
         raise MarkupError(f'in <tree>, varying="{name}" must name a chance node with two outcomes.')
-    return draw_tree(
-        tree, width, labels, Annotations(chances={paths[name]: ["p", "1 − p"]}), tight=tight
-    )
+    notes = Annotations(chances={paths[name]: ["p", "1 − p"]})
+    return draw_shape(shape, leaves, width, labels, notes, tight=tight)
 
 
 def _playouts(element: Element, width: float) -> Drawing:

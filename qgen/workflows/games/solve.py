@@ -92,7 +92,7 @@ def _reordered(tree: Node, rules: Rules) -> dict[str, Any]:
     from qgen.subjects.games.solvers.reorder import best_reordering
 
     best = best_reordering(tree, rules)
-    if len(alpha_beta(best.tree, rules).examined) != best.examined:
+    if alpha_beta(best.tree, rules).examined_count != best.examined:
         raise KeyCheckError("The best order does not read the count that was found for it.")
     return {"best_order": {"examined": best.examined, "tree": write_tree(best.tree)}}
 

@@ -235,10 +235,11 @@ class _Fitted(NamedTuple):
     payoffs: list[list[str]]  # the lines in each leaf's box
 
 
-def _fitted(tree: Node, width: float, labels: Labels, notes: Annotations, tight: bool) -> _Fitted:
+def _fitted(
+    shape: Node, leaves: list[Node], width: float, labels: Labels, notes: Annotations, tight: bool
+) -> _Fitted:
     """The roomiest layout that is at most `width` wide."""
-    leaves = tree.leaves()
-    shape, players = shape_of(tree), len(leaves[0].vector)
+    players = len(leaves[0].vector)
     chances = tuple((path, tuple(texts)) for path, texts in notes.chances.items())
     payoffs = [[payoff_text(leaf)] for leaf in leaves]
     widest = _widest(payoffs)
@@ -281,7 +282,20 @@ def draw_tree(
     tree: Node, width: float, labels: Labels, notes: Annotations = _BARE, *, tight: bool = False
 ) -> Drawing:
     """The figure of a tree, as roomy as `width` allows. Raises TooWideError if it cannot fit."""
-    return _drawn(_fitted(tree, width, labels, notes, tight), notes)
+    return draw_shape(shape_of(tree), tree.leaves(), width, labels, notes, tight=tight)
+
+
+def draw_shape(
+    shape: Node,
+    leaves: list[Node],
+    width: float,
+    labels: Labels,
+    notes: Annotations = _BARE,
+    *,
+    tight: bool = False,
+) -> Drawing:
+    """As `draw_tree`, for the tree that has this shape and these leaves."""
+    return _drawn(_fitted(shape, leaves, width, labels, notes, tight), notes)
 
 
 def draw_parts(

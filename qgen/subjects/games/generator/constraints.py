@@ -17,7 +17,7 @@ def _distinct(trace: Trace, rules: Rules) -> bool:
 
 
 def _deep_cutoff(trace: Trace, rules: Rules) -> bool:
-    return NoDeepCutoffs(trace.tree, rules).run().examined != trace.examined
+    return NoDeepCutoffs(trace.tree, rules).run().pruned != trace.pruned
 
 
 def _same_pruning(trace: Trace, rules: Rules) -> bool:

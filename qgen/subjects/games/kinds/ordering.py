@@ -112,7 +112,7 @@ class OrderCompare(TreeKind):
         total = game.tree.leaf_count
         if params["form"] != MCQ:
             return range(1, total + 1)
-        counts = [len(way.trace.examined) for way in _both_ways(game)]
+        counts = [way.trace.examined_count for way in _both_ways(game)]
         near = [range(max(1, count - _NEAR), min(total, count + _NEAR) + 1) for count in counts]
         return [f"{first} {second}" for first, second in product(*near)]
 
@@ -152,7 +152,7 @@ class BestReordering(TreeKind):
         return {}
 
     def _when_sorted(self, game: Game) -> int:
-        return len(alpha_beta(sorted_best_first(game.tree, game.rules), game.rules).examined)
+        return alpha_beta(sorted_best_first(game.tree, game.rules), game.rules).examined_count
 
     def solve(self, game: Game, params: Params) -> Answer:
         return best_reordering(game.tree, game.rules).examined
@@ -177,7 +177,7 @@ class BestReordering(TreeKind):
         return {
             "best": TreeView(best),
             "when_sorted": self._when_sorted(game),
-            "as_drawn": len(game.trace.examined),
+            "as_drawn": game.trace.examined_count,
             "pruned": best.trace.pruned,
             "costs": _costs_by_move(best),
         }

@@ -61,7 +61,7 @@ class _Count(PruningKind):
 
     def _tally(self, trace: Trace, counting: str, pruned: bool) -> int:
         if counting == "leaves":
-            return trace.pruned_count if pruned else len(trace.examined)
+            return trace.pruned_count if pruned else trace.examined_count
         if pruned:
             return trace.skipped_nodes if counting == "nodes" else len(trace.cut_branches)
         visited = sum(1 for _ in trace.tree.nodes()) - trace.skipped_nodes

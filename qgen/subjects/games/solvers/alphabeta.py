@@ -25,20 +25,24 @@ class AlphaBeta:
         self.weak = rules.cutoff == "weak"
         self.recording = steps
         self.steps: list[Step] = []
-        self.examined: list[int] = []
+        self.pruned: list[int] = []  # the leaves' places in the search's order
         self.cuts: list[Cut] = []
         self.leaves_passed = 0
         self.move = 0
 
     def run(self) -> Trace:
         value = self.value(self.tree, (), -inf, inf)
-        return Trace(
-            self.tree, value, self.move, tuple(self.examined), tuple(self.cuts), tuple(self.steps)
-        )
+        pruned, cuts, steps = tuple(self.pruned), tuple(self.cuts), tuple(self.steps)
+        if self.leftwards:
+            pruned = tuple(map(self.leaf_number, reversed(pruned)))
+        return Trace(self.tree, value, self.move, self.leftwards, pruned, cuts, steps)
 
     def value(self, node: Node, path: Path, alpha: Bound, beta: Bound) -> Value:
         if not node.children:
-            return self.read_leaf(node, path)
+            self.leaves_passed += 1
+            if self.recording:
+                self.steps.append(Read(path, self.leaf_number(self.leaves_passed), node.value))
+            return node.value
         if self.recording:
             self.steps.append(Enter(path, alpha, beta))
         if node.chances:
@@ -53,13 +57,15 @@ class AlphaBeta:
 
     def max_value(self, node: Node, path: Path, alpha: Bound, beta: Bound) -> Value:
         value: Any = -inf  # a number from the first child on
+        children, recording = node.children, self.recording
         for position in self.order(node):
-            child = node.children[position]
-            if child.children:
+            child = children[position]
+            if child.children or recording:
                 low, high = self.window(path, True, alpha, beta)
                 returned = self.value(child, (*path, position), low, high)
-            else:
-                returned = self.read_leaf(child, (*path, position))
+            else:  # what `value` does for a leaf, without the cost of a call
+                returned = child.value
+                self.leaves_passed += 1
             is_better = returned > value
             if is_better:
                 value = returned
@@ -67,7 +73,7 @@ class AlphaBeta:
                     alpha = value
                 if not path:
                     self.move = position + 1
-            if self.recording:
+            if recording:
                 self.steps.append(Update(path, position, returned, value, alpha, beta))
             if is_better and self.stops(path, True, value, beta):
                 self.cut_off(node, path, position, value, beta)
@@ -76,13 +82,15 @@ class AlphaBeta:
 
     def min_value(self, node: Node, path: Path, alpha: Bound, beta: Bound) -> Value:
         value: Any = inf
+        children, recording = node.children, self.recording
         for position in self.order(node):
-            child = node.children[position]
-            if child.children:
+            child = children[position]
+            if child.children or recording:
                 low, high = self.window(path, False, alpha, beta)
                 returned = self.value(child, (*path, position), low, high)
             else:
-                returned = self.read_leaf(child, (*path, position))
+                returned = child.value
+                self.leaves_passed += 1
             is_better = returned < value
             if is_better:
                 value = returned
@@ -90,7 +98,7 @@ class AlphaBeta:
                     beta = value
                 if not path:
                     self.move = position + 1
-            if self.recording:
+            if recording:
                 self.steps.append(Update(path, position, returned, value, alpha, beta))
             if is_better and self.stops(path, False, value, alpha):
                 self.cut_off(node, path, position, value, alpha)
@@ -109,21 +117,18 @@ class AlphaBeta:
 
     # Keeping the trace
 
-    def read_leaf(self, node: Node, path: Path) -> Value:
-        passed = self.leaves_passed
-        number = self.tree.leaf_count - passed if self.leftwards else passed + 1
-        self.leaves_passed = passed + 1
-        self.examined.append(number)
-        if self.recording:
-            self.steps.append(Read(path, number, node.value))
-        return node.value
+    def leaf_number(self, place: int) -> int:
+        """The number of the leaf that has this place in the search's order. Both start at 1."""
+        return self.tree.leaf_count + 1 - place if self.leftwards else place
 
     def cut_off(self, node: Node, path: Path, position: int, value: Value, bound: Bound) -> None:
         """Note that the children after `position` are skipped. After the last, that is no cut."""
         later = range(position + 1, len(node.children))
         if skipped := tuple(reversed(range(position)) if self.leftwards else later):
+            first = self.leaves_passed + 1
             for at in skipped:
                 self.leaves_passed += node.children[at].leaf_count
+            self.pruned += range(first, self.leaves_passed + 1)
             self.cuts.append(Cut(path, value, bound, skipped))
             if self.recording:
                 self.steps.append(self.cuts[-1])
@@ -185,7 +190,18 @@ def rests_on_a_tie(trace: Trace, rules: Rules) -> bool:
     """Whether the other rule on equality would read other leaves than this search did."""
     if rules.cutoff == "weak":
         return any(cut.value == cut.bound for cut in trace.cuts)
-    return alpha_beta(trace.tree, rules.other_cutoff()).examined != trace.examined
+    return alpha_beta(trace.tree, rules.other_cutoff()).pruned != trace.pruned
+
+
+def may_cut_deep(trace: Trace) -> bool:
+    """Whether a cutoff may rest on a bound from higher up than the parent of the node that stops.
+
+    None can in the top three levels, if the players alternate there.
+    """
+    for cut in trace.cuts:
+        if len(cut.path) > 2 or trace.tree.at(cut.path[:-1]).role is trace.tree.at(cut.path).role:
+            return True
+    return False
 
 
 def best_moves(node: Node) -> list[int]:

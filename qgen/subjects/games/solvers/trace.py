@@ -52,18 +52,29 @@ class Trace(NamedTuple):
     tree: Node
     value: Value
     move: int  # the first best move in search order; 0 at a chance root
-    examined: tuple[int, ...]  # leaf numbers, in the order read
+    leftwards: bool  # whether it searched from right to left
+    pruned_leaves: tuple[int, ...]  # their numbers, in rising order
     cuts: tuple[Cut, ...]
     steps: tuple[Step, ...]  # empty unless asked for
 
     @property
     def pruned(self) -> list[int]:
-        read = set(self.examined)
-        return [number for number in range(1, self.tree.leaf_count + 1) if number not in read]
+        return list(self.pruned_leaves)
 
     @property
     def pruned_count(self) -> int:
-        return self.tree.leaf_count - len(self.examined)
+        return len(self.pruned_leaves)
+
+    @property
+    def examined(self) -> tuple[int, ...]:
+        """The numbers of the other leaves, in the order read."""
+        numbers, pruned = range(1, self.tree.leaf_count + 1), set(self.pruned_leaves)
+        in_order = reversed(numbers) if self.leftwards else numbers
+        return tuple([number for number in in_order if number not in pruned])
+
+    @property
+    def examined_count(self) -> int:
+        return self.tree.leaf_count - self.pruned_count
 
     @property
     def cut_branches(self) -> list[Path]:

@@ -22,7 +22,12 @@ from qgen.subjects.games.trees.model import (
     with_leaves,
 )
 from qgen.subjects.games.trees.names import leaf_names, leaf_numbers, node_names, with_names
-from qgen.subjects.games.trees.reader import NotationError, parse_question_tree, parse_tree
+from qgen.subjects.games.trees.reader import (
+    NotationError,
+    parse_question_tree,
+    parse_tree,
+    shape_and_leaves,
+)
 from qgen.subjects.games.trees.writer import write_tree
 
 __all__ = [
@@ -44,6 +49,7 @@ __all__ = [
     "parse_question_tree",
     "parse_tree",
     "paths_above",
+    "shape_and_leaves",
     "shape_of",
     "with_leaves",
     "with_names",

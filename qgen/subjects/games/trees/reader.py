@@ -13,10 +13,24 @@ from typing import NoReturn
 from qgen import limits
 from qgen.errors import InputError
 from qgen.exact import NUMBER_PATTERN, Value, parse_number
-from qgen.subjects.games.trees.model import CHANCE, LEAF, MAX, MIN, TURN, Node, Role, branch, leaf
+from qgen.subjects.games.trees.model import (
+    CHANCE,
+    LEAF,
+    MAX,
+    MIN,
+    TURN,
+    Node,
+    Role,
+    branch,
+    leaf,
+    shape_of,
+    with_leaves,
+)
 
 _TOKEN = re.compile(rf"\s*+(?:(?P<number>{NUMBER_PATTERN})|(?P<word>[^\W\d_]\w*'*)|(?P<mark>.|\Z))")
 _PLAIN_ROW = re.compile(r"\[(-?[0-9]{1,9}(?:,-?[0-9]{1,9}){0,999})\]")
+_PLAIN_TREE = re.compile(r"[\[\],0-9-]{1,2000}")
+_INTEGER = re.compile(r"(?<=[\[,])-?[0-9]{1,9}(?=[\],])")
 _ROLE_WORDS = {"max": MAX, "min": MIN, "chance": CHANCE}
 _STRAY = " \t\r\n\"'`“”‘’\ufeff"
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060]")
@@ -57,7 +71,38 @@ def parse_tree(text: str, root: Role = MAX, *, unknowns: int = 1) -> Node:
 @lru_cache(maxsize=1024)
 def parse_question_tree(text: str) -> Node:
     """A tree as a spec, a record or a figure holds it. One printing reads it several times."""
+    if plain := _split_plain(text):
+        return with_leaves(*plain)
     return parse_tree(text, unknowns=limits.UNKNOWNS)
+
+
+def shape_and_leaves(text: str) -> tuple[Node, list[Node]]:
+    """A question's tree with every leaf worth 0, and its real leaves from the left."""
+    if plain := _split_plain(text):
+        return plain
+    tree = parse_question_tree(text)
+    return shape_of(tree), tree.leaves()
+
+
+def _split_plain(text: str) -> tuple[Node, list[Node]] | None:
+    """The shape and the leaves of a sound tree of bare integers; None for any other text.
+
+    The versions of a question share their shape, which is then parsed only once.
+    """
+    if not _PLAIN_TREE.fullmatch(text):
+        return None
+    shape, numbers = _sound_shape(_INTEGER.sub("0", text)), _INTEGER.findall(text)
+    if shape is None or shape.leaf_count != len(numbers):
+        return None
+    return shape, [leaf(int(number)) for number in numbers]
+
+
+@lru_cache(maxsize=256)
+def _sound_shape(text: str) -> Node | None:
+    try:
+        return parse_tree(text)
+    except InputError:  # reading the real text will name the place
+        return None
 
 
 class _Reader:
