@@ -1,7 +1,6 @@
 """Fills pages with the blocks of one document, and gives each page its footer."""
 
 from collections.abc import Callable, Iterator
-from copy import deepcopy
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -66,8 +65,8 @@ def paginate(
     for number, body in enumerate(bodies, start=1):
         shapes = [Placed(left, top, body, style.zoom)]
         if footer is not None:
-            numbered = _with_page_numbers(footer, number, len(bodies))
-            drawing = stack(_page_part(numbered, typesetter, footer_width), footer_width)
+            _number_page(footer, number, len(bodies))
+            drawing = stack(_page_part(footer, typesetter, footer_width), footer_width)
             shapes.append(Placed(left, page_height - bottom + _FOOTER_GAP, drawing))
         pages.append(Drawing(page_width, page_height, tuple(shapes)))
     return pages
@@ -102,16 +101,19 @@ def _page_part(element: Element, typesetter: Typesetter, width: float) -> list[B
         ) from None
 
 
-def _with_page_numbers(footer: Element, page: int, pages: int) -> Element:
-    footer = deepcopy(footer)
+def _number_page(footer: Element, page: int, pages: int) -> None:
+    """Fill in the footer's <page> and <pages>."""
     for tag, number in (("page", page), ("pages", pages)):
         for element in footer.iter(tag):
             element.text = str(number)
-    return footer
 
 
 def _height(blocks: list[Block]) -> float:
-    return sum([block.before + block.drawing.height for block in blocks]) - blocks[0].before
+    """The height of the blocks one under another, with no space above the first."""
+    height = -blocks[0].before
+    for block in blocks:
+        height += block.before + block.drawing.height
+    return height
 
 
 def _runs(blocks: list[Block], is_joined: Callable[[Block], bool]) -> Iterator[list[Block]]:
@@ -144,13 +146,18 @@ def _split_into_pages(
     blocks: list[Block], page: list[Block], height: float, name: str
 ) -> Iterator[list[Block]]:
     """Pages, filled in order after what `page` holds already. The last may have room left."""
+    used = _height(page) if page else 0.0
     for run in _unbreakable_runs(blocks, height):
-        if page and _height([*page, *run]) > height:
+        if page and (longer := used + run[0].before + _height(run)) <= height:
+            page, used = [*page, *run], longer
+            continue
+        opening = run
+        if page:
             yield page
-            reminder = run[0].reminder
-            page = [reminder] if reminder and _height([reminder, *run]) <= height else []
-        page = [*page, *run]
-        if _height(page) > height:
+            if (reminder := run[0].reminder) and _height([reminder, *run]) <= height:
+                opening = [reminder, *run]
+        page, used = opening, _height(opening)
+        if used > height:
             raise DoesNotFitError(
                 f"{name} is too tall for one page. Shorten its text, or use fewer plies, "
                 "a smaller image or less space."

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from io import BytesIO
-from typing import NamedTuple, cast
-
-from reportlab.lib.utils import ImageReader
+from typing import NamedTuple
 
 from qgen.figures.shapes import (
     DASH,
@@ -16,8 +14,8 @@ from qgen.figures.shapes import (
     Pen,
     Picture,
     Placed,
-    Shape,
     Silhouette,
+    SimpleShape,
     Text,
 )
 from qgen.fonts import SERIF, Typefaces
@@ -50,7 +48,6 @@ def pdf_bytes(
     painter = _Painter(canvas, faces)
     for number, chapter in enumerate(chapters):
         for at, page in enumerate(chapter.pages):
-            canvas.setPageSize((page.width, page.height))
             if chapter.title and at == 0:
                 canvas.bookmarkPage(f"chapter{number}")
                 canvas.addOutlineEntry(chapter.title, f"chapter{number}")
@@ -121,87 +118,55 @@ def _silhouette_operators(shape: Silhouette) -> str:
 
 
 class _Painter:
-    """Writes page operators as text, so that a drawing met again costs a dictionary look-up.
-
-    Forms and images must go through the canvas, so they stay in the list as objects.
-    """
+    """Writes page operators as text, so that a drawing met again costs a dictionary look-up."""
 
     def __init__(self, canvas: LeanCanvas, faces: Typefaces) -> None:
         self.canvas, self.lettering = canvas, Lettering(canvas, faces)
         # The operators that have been worked out already.
         self.drawings: dict[Drawing, str] = {}
-        self.shapes: dict[Shape, str] = {}
-        self.forms: dict[Drawing, str] = {}  # each shared drawing's name in the file
+        self.shapes: dict[SimpleShape, str] = {}
+        self.forms: dict[Drawing, str] = {}  # the operator that shows each shared drawing
 
     def page(self, page: Drawing) -> None:
         if len(self.drawings) > _MOST_DRAWINGS:  # most are met only once
             self.drawings.clear()
-        self._write(page, f"1 j 1 0 0 1 0 {page.height} cm")
-        self.canvas.end_page()
+        operators = f"1 j 1 0 0 1 0 {page.height} cm\n{self._content(page)}\n"
+        self.canvas.add_page(page.width, page.height, operators)
 
-    def _write(self, drawing: Drawing, setup: str) -> None:
-        """Write the operators `setup`, and then the drawing, to the canvas."""
-        parts: list[str | Drawing | Picture] = [setup]
-        self._gather(drawing, parts)
-        literal: list[str] = []
-        for part in parts:
-            if isinstance(part, str):
-                literal.append(part)
-                continue
-            self.canvas.addLiteral("\n".join(literal))
-            literal = []
-            if isinstance(part, Drawing):
-                self.canvas.doForm(self._form_name(part))
-            else:
-                x, y, width, height, path = part
-                image = ImageReader(BytesIO(path.read_bytes()))
-                self.canvas.drawImage(image, x, -y - height, width, height, mask="auto")
-        self.canvas.addLiteral("\n".join(literal))
-
-    def _form_name(self, drawing: Drawing) -> str:
-        """The name of a shared drawing, which the file holds only once, as a form."""
-        if drawing not in self.forms:
-            self.forms[drawing] = f"shared{len(self.forms)}"
-            right, bottom = int(drawing.width) + 3, int(drawing.height) + 3
-            self.canvas.beginForm(self.forms[drawing], -3, -bottom, right, 3)
-            self._write(drawing, "1 j")
-            self.canvas.endForm()
-        return self.forms[drawing]
-
-    def _gather(self, drawing: Drawing, parts: list[str | Drawing | Picture]) -> bool:
-        """Add the drawing's parts, and say whether they were all plain operators."""
-        if known := self.drawings.get(drawing):
-            parts.append(known)
-            return True
-        start, is_plain = len(parts), True
+    def _content(self, drawing: Drawing) -> str:
+        """The operators of all the drawing's shapes."""
+        parts: list[str] = []
         for shape in drawing.shapes:
             if isinstance(shape, Placed):
                 x, y, inner, scale, turned = shape
-                parts.append(_placing_operators(x, y, scale, turned))
-                if inner.shared:
-                    parts.append(inner)
-                    is_plain = False
-                elif not self._gather(inner, parts):
-                    is_plain = False
-                parts.append("Q")
-            elif isinstance(shape, Picture):
-                parts.append(shape)
-                is_plain = False
+                content = self.drawings.get(inner) or self._drawing(inner)
+                parts += (_placing_operators(x, y, scale, turned), content, "Q")
             else:
-                if (code := self.shapes.get(shape)) is None:
-                    code = self.shapes[shape] = self._operators(shape)
-                parts.append(code)
-        if is_plain:
-            self.drawings[drawing] = "\n".join(cast("list[str]", parts[start:]))
-            parts[start:] = [self.drawings[drawing]]
-        return is_plain
+                parts.append(self.shapes.get(shape) or self._shape(shape))
+        return "\n".join(parts)
 
-    def _operators(self, shape: Text | Outline | Circle | Silhouette) -> str:
+    def _drawing(self, drawing: Drawing) -> str:
+        """The operators that show a drawing. The file holds a shared one only once, as a form."""
+        if not drawing.shared:
+            self.drawings[drawing] = self._content(drawing)
+            return self.drawings[drawing]
+        if drawing not in self.forms:
+            box = (-3, -drawing.height - 3, drawing.width + 3, 3)
+            self.forms[drawing] = self.canvas.add_form(box, f"1 j\n{self._content(drawing)}")
+        return self.forms[drawing]
+
+    def _shape(self, shape: SimpleShape) -> str:
         if isinstance(shape, Text):
             x, y, text, size, style, colour = shape
-            return f"{_colour(colour)} rg {self.lettering.operators(x, -y, text, style, size)}"
-        if isinstance(shape, Outline):
-            return _outline_operators(shape)
-        if isinstance(shape, Circle):
-            return _circle_operators(shape)
-        return _silhouette_operators(shape)
+            code = f"{_colour(colour)} rg {self.lettering.operators(x, -y, text, style, size)}"
+        elif isinstance(shape, Outline):
+            code = _outline_operators(shape)
+        elif isinstance(shape, Circle):
+            code = _circle_operators(shape)
+        elif isinstance(shape, Picture):
+            x, y, width, height, path = shape
+            code = self.canvas.add_image((x, -y - height, x + width, -y), path)
+        else:
+            code = _silhouette_operators(shape)
+        self.shapes[shape] = code
+        return code

@@ -1,53 +1,90 @@
 """reportlab's canvas, made to write less. All that uses its inner document is here."""
 
+import re
 import zlib
+from functools import cache
 from io import BytesIO
+from math import ceil, floor
+from pathlib import Path
 from typing import Any
 
 from reportlab import rl_config
-from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFObjectReference
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFObjectReference, PDFStream
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 rl_config.useA85 = 0  # binary streams take half the time
 rl_config.ttfAsciiReadable = 0  # embed only the letters that are used
 
+_FORM_IN_USE = re.compile(r"/FormXob\.(\w+) Do")
+_QUICK_COMPRESSION = 2  # under half the time of zlib's usual level, for slightly larger files
 
-class _QuickCompression:
-    """A stream filter that takes under half the time of reportlab's, for slightly larger files."""
-
-    pdfname = "FlateDecode"
-
-    def encode(self, content: str | bytes) -> bytes:
-        return zlib.compress(content.encode() if isinstance(content, str) else content, level=2)
+Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
 class LeanCanvas(Canvas):
-    """A canvas whose pages share their lists of fonts and forms, and state no defaults.
+    """A canvas that takes each page whole, as its operators.
 
     Writing a page's dictionary, and copying it in `merge`, takes longer than its content does.
+    So pages share their sizes and their lists of fonts and forms, and state no defaults.
     """
 
     _doc: Any
     _formsinuse: list[str]
 
     def __init__(self, output: BytesIO, first_font: str) -> None:
-        super().__init__(output, invariant=True, pageCompression=0, initialFontName=first_font)  # type: ignore[arg-type]
-        self._doc.defaultStreamFilters = [_QuickCompression()]
-        self._resources: dict[tuple[str, ...], PDFObjectReference] = {}  # by the forms listed
+        super().__init__(output, invariant=True, pageCompression=1, initialFontName=first_font)  # type: ignore[arg-type]
+        self._form_count = 0
+        self._page_box = cache(self._new_page_box)
+        self._resources = cache(self._new_resources)
 
-    def end_page(self) -> None:
-        forms = tuple(sorted(set(self._formsinuse)))
-        if forms not in self._resources:
-            listed = {
-                "Font": PDFObjectReference("BasicFonts"),
-                "XObject": self._doc.xobjDict(forms),
-            }
-            self._resources[forms] = self._doc.Reference(PDFDictionary(listed))
-        self.showPage()
-        page = self._doc.Pages[-1]
-        page.Resources = self._resources[forms]
-        page.Rotate = page.Trans = None
+    def add_page(self, width: float, height: float, operators: str) -> None:
+        content = PDFStream(
+            PDFDictionary({"Filter": PDFName("FlateDecode")}),
+            zlib.compress(operators.encode(), _QUICK_COMPRESSION),
+        )
+        page = {
+            "Type": PDFName("Page"),
+            "Parent": self._doc.Reference(self._doc.Pages),
+            "MediaBox": self._page_box(width, height),
+            "Resources": self._resources(frozenset(_FORM_IN_USE.findall(operators))),
+            "Contents": self._doc.Reference(content),
+        }
+        self._doc.addPage(PDFDictionary(page))
+
+    def _new_page_box(self, width: float, height: float) -> Any:
+        return self._doc.Reference(PDFArray([0, 0, width, height]))
+
+    def _new_resources(self, forms: frozenset[str]) -> Any:
+        fonts = PDFObjectReference("BasicFonts")
+        listed = {"Font": fonts, "XObject": self._doc.xobjDict(sorted(forms))}
+        return self._doc.Reference(PDFDictionary(listed))
+
+    def add_form(self, box: Box, operators: str) -> str:
+        """Keep these operators once in the file. Returns the operator that shows them."""
+        name = self._begin_form(box)
+        self.addLiteral(operators)
+        self._formsinuse += _FORM_IN_USE.findall(operators)
+        return self._end_form(name)
+
+    def add_image(self, box: Box, file: Path) -> str:
+        """Keep an image in the file. Returns the operator that shows it in this box."""
+        left, bottom, right, top = box
+        name, image = self._begin_form(box), ImageReader(BytesIO(file.read_bytes()))
+        self.drawImage(image, left, bottom, right - left, top - bottom, mask="auto")
+        return self._end_form(name)
+
+    def _begin_form(self, box: Box) -> str:
+        self._form_count += 1
+        name = f"shared{self._form_count}"
+        left, bottom, right, top = box
+        self.beginForm(name, floor(left), floor(bottom), ceil(right), ceil(top))
+        return name
+
+    def _end_form(self, name: str) -> str:
+        self.endForm()
+        return f"/{self._doc.getXObjectName(name)} Do"
 
     def embed(self, character: str, font: TTFont) -> tuple[str, str]:
         """Put a character in the file. Returns its font's name there, and its hexadecimal code."""

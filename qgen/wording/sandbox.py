@@ -95,7 +95,7 @@ def quick_escape(value: object) -> Markup:
     """What `escape` gives, which a template calls for each {{ }}; but it seldom makes a copy."""
     if type(value) is Markup:
         return value
-    return _escaped_text(value) if type(value) is str else escape(value)
+    return _escaped_text(value) if type(value) in (str, int) else escape(value)
 
 
 class _Compiler(CodeGenerator):

@@ -1,5 +1,6 @@
 """The figures that <tree>, <board> and <playouts> stand for: as shapes, and in words."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
 from types import SimpleNamespace
@@ -45,7 +46,7 @@ def draw_figure(element: Element, width: float) -> Drawing:
     return _tree(notation, element.get("show", ""), rules, labels, width, tight)
 
 
-def _drawable(notation: str) -> tuple[Node, list[Node]]:
+def _drawable(notation: str) -> tuple[Node, Sequence[Node]]:
     """The tree's shape and its leaves."""
     shape, leaves = shape_and_leaves(notation)
     if len(leaves) > limits.FIGURE_LEAVES:

@@ -236,7 +236,12 @@ class _Fitted(NamedTuple):
 
 
 def _fitted(
-    shape: Node, leaves: list[Node], width: float, labels: Labels, notes: Annotations, tight: bool
+    shape: Node,
+    leaves: Sequence[Node],
+    width: float,
+    labels: Labels,
+    notes: Annotations,
+    tight: bool,
 ) -> _Fitted:
     """The roomiest layout that is at most `width` wide."""
     players = len(leaves[0].vector)
@@ -287,7 +292,7 @@ def draw_tree(
 
 def draw_shape(
     shape: Node,
-    leaves: list[Node],
+    leaves: Sequence[Node],
     width: float,
     labels: Labels,
     notes: Annotations = _BARE,

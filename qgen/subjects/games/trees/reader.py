@@ -6,6 +6,7 @@ child   = [probability ":"] node
 """
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NoReturn
@@ -76,7 +77,7 @@ def parse_question_tree(text: str) -> Node:
     return parse_tree(text, unknowns=limits.UNKNOWNS)
 
 
-def shape_and_leaves(text: str) -> tuple[Node, list[Node]]:
+def shape_and_leaves(text: str) -> tuple[Node, Sequence[Node]]:
     """A question's tree with every leaf worth 0, and its real leaves from the left."""
     if plain := _split_plain(text):
         return plain
@@ -84,7 +85,8 @@ def shape_and_leaves(text: str) -> tuple[Node, list[Node]]:
     return shape_of(tree), tree.leaves()
 
 
-def _split_plain(text: str) -> tuple[Node, list[Node]] | None:
+@lru_cache(maxsize=1024)
+def _split_plain(text: str) -> tuple[Node, tuple[Node, ...]] | None:
     """The shape and the leaves of a sound tree of bare integers; None for any other text.
 
     The versions of a question share their shape, which is then parsed only once.
@@ -94,7 +96,7 @@ def _split_plain(text: str) -> tuple[Node, list[Node]] | None:
     shape, numbers = _sound_shape(_INTEGER.sub("0", text)), _INTEGER.findall(text)
     if shape is None or shape.leaf_count != len(numbers):
         return None
-    return shape, [leaf(int(number)) for number in numbers]
+    return shape, tuple(map(leaf, map(int, numbers)))
 
 
 @lru_cache(maxsize=256)
