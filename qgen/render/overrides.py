@@ -32,10 +32,13 @@ class _Fact(NamedTuple):
 
 def _items(sheet: SimpleNamespace) -> Views:
     """Every question that has parts, and every part."""
-    found = [part.item for part in sheet.parts if part.item]
-    for item in found:
-        found += item.parts
-    return found
+    return [item for part in sheet.parts if part.item for item in _with_parts(part.item)]
+
+
+def _with_parts(item: SimpleNamespace) -> Iterator[SimpleNamespace]:
+    yield item
+    for part in item.parts:
+        yield from _with_parts(part)
 
 
 def _sections_with_choice(sheet: SimpleNamespace) -> Views:

@@ -56,24 +56,22 @@ def svg_text(drawing: Drawing, description: str, faces: Typefaces) -> str:
     for style, alike in groupby(flattened(drawing), key=_svg_style):
         group = SubElement(svg, "g", style)
         for shape in alike:
-            if isinstance(shape, Text):
-                # Centred, so that a label stays in its box whichever font the viewer has.
-                x = shape.x + faces.width(shape.text, shape.style, shape.size) / 2
-                SubElement(
-                    group, "text", x=_svg_number(x), y=_svg_number(shape.y)
-                ).text = shape.text
-            elif isinstance(shape, Outline):
-                points = " ".join(f"{_svg_number(x)},{_svg_number(y)}" for x, y in shape.points)
-                SubElement(group, "path", d=f"M{points}z" if shape.fill else f"M{points}")
-            elif isinstance(shape, Circle):
-                SubElement(
-                    group,
-                    "circle",
-                    cx=_svg_number(shape.x),
-                    cy=_svg_number(shape.y),
-                    r=_svg_number(shape.radius),
-                )
+            _add_svg_shape(group, shape, faces)
     return tostring(svg, encoding="unicode")
+
+
+def _add_svg_shape(group: Element, shape: SimpleShape, faces: Typefaces) -> None:
+    if isinstance(shape, Text):
+        # Centred, so that a label stays in its box whichever font the viewer has.
+        middle = shape.x + faces.width(shape.text, shape.style, shape.size) / 2
+        label = SubElement(group, "text", x=_svg_number(middle), y=_svg_number(shape.y))
+        label.text = shape.text
+    elif isinstance(shape, Outline):
+        points = " ".join(f"{_svg_number(x)},{_svg_number(y)}" for x, y in shape.points)
+        SubElement(group, "path", d=f"M{points}z" if shape.fill else f"M{points}")
+    elif isinstance(shape, Circle):
+        x, y, radius = map(_svg_number, (shape.x, shape.y, shape.radius))
+        SubElement(group, "circle", cx=x, cy=y, r=radius)
 
 
 def _svg_number(length: float) -> str:
@@ -133,9 +131,8 @@ def png_bytes(drawing: Drawing, faces: Typefaces, pixels_per_point: float = 3) -
     dpi = 72 * scale / _OVERSAMPLING
     image = image.reduce(_OVERSAMPLING)
     if mode == "L":
-        image.putpalette(
-            _GREY_PALETTE
-        )  # with a palette Pillow tries no row filters, which are slow
+        # With a palette Pillow tries no row filters, which are slow.
+        image.putpalette(_GREY_PALETTE)
     image.save(output, "PNG", dpi=(dpi, dpi), compress_level=3)
     return output.getvalue()
 

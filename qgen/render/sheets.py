@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
+from math import inf
+from typing import NamedTuple
 
 from qgen.answers import Bubbles
 from qgen.exam.sheet import ROLL, Bubble, Field, Point, Stamp
@@ -22,6 +24,13 @@ from qgen.fonts import SANS, SANS_BOLD, text_width
 _RING, _BOX = Pen(0.6), Pen(0.5)
 _LABEL_ROOM = 36  # between one question's last bubble and the next one's first
 _QR_VERSION, _QR_MASK = 2, 2  # a fixed mask spares trying all eight
+
+
+class _Column(NamedTuple):
+    """What is drawn of a field's column: its bubbles, and any box to write in."""
+
+    bubbles: tuple[Bubble, ...]
+    box: Point | None
 
 
 def qr_code(stamp: Stamp, size: float) -> Drawing:
@@ -50,8 +59,9 @@ def _label(x: float, y: float, text: str, size: float = 7.5) -> Text:
 
 
 def field_shapes(field: Field, radius: float, title: str) -> Iterator[Shape]:
+    """The bubbles of one answer, or of the roll number, under or beside their title."""
     first = field.columns[0].bubbles[0]
-    columns = tuple((tuple(column.bubbles), column.box) for column in field.columns)
+    columns = tuple(_Column(tuple(column.bubbles), column.box) for column in field.columns)
     yield Placed(0, 0, _bubbles(columns, field.bubbles, radius))
     if field.number == ROLL:
         yield Text(first.x - 23, first.y - 24, title, 8.5, SANS_BOLD)
@@ -64,23 +74,20 @@ def field_shapes(field: Field, radius: float, title: str) -> Iterator[Shape]:
 
 
 @lru_cache(maxsize=1024)
-def _bubbles(
-    columns: tuple[tuple[tuple[Bubble, ...], Point | None], ...],
-    layout: Bubbles | None,
-    radius: float,
-) -> Drawing:
+def _bubbles(columns: tuple[_Column, ...], layout: Bubbles | None, radius: float) -> Drawing:
+    """A field's bubbles, boxes and labels. The roll number's field has no `layout`."""
     shapes: list[Shape] = []
-    above = None
+    previous_y = -inf
     for at, (bubbles, box) in enumerate(columns):
         shapes += [Circle(x, y, radius, _RING) for x, y, _ in bubbles]
         if box:
-            height = 13.4 if layout is None else 17
-            shapes.append(rectangle(box[0] - 7, box[1] - height / 2, 14, height, _BOX))
+            (box_x, box_y), height = box, 13.4 if layout is None else 17
+            shapes.append(rectangle(box_x - 7, box_y - height / 2, 14, height, _BOX))
         if layout is Bubbles.DIGITS:
             if at < 2:  # the sign's label, and one label for each row of characters
                 shapes += [_label(x - 11.5, y, symbol) for x, y, symbol in bubbles]
-        elif above is None or bubbles[0].y - above > 20:
+        elif bubbles[0].y - previous_y > 20:  # rows that stand closer share the labels above them
             shapes += [_label(x, y - 12.4, symbol) for x, y, symbol in bubbles]
-        above = bubbles[0].y
-    right, bottom = columns[-1][0][-1][:2]
-    return Drawing(right + 10, bottom + 10, tuple(shapes), shared=True)
+        previous_y = bubbles[0].y
+    last = columns[-1].bubbles[-1]
+    return Drawing(last.x + 10, last.y + 10, tuple(shapes), shared=True)

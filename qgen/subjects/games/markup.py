@@ -30,6 +30,8 @@ from qgen.subjects.games.trees import (
 from qgen.wording.tags import MarkupError
 from qgen.wording.templates import Wording
 
+_VARYING_CHANCES = ["p", "1 − p"]
+
 
 def draw_figure(element: Element, width: float) -> Drawing:
     if element.tag == "board":
@@ -81,7 +83,7 @@ def _tree_with_p(notation: str, name: str, labels: Labels, width: float, tight: 
     paths = {known: path for path, known in node_names(shape).items()}
     if name not in paths or len(shape.at(paths[name]).chances) != 2:
         raise MarkupError(f'in <tree>, varying="{name}" must name a chance node with two outcomes.')
-    notes = Annotations(chances={paths[name]: ["p", "1 − p"]})
+    notes = Annotations(chances={paths[name]: _VARYING_CHANCES})
     return draw_shape(shape, leaves, width, labels, notes, tight=tight)
 
 
@@ -123,11 +125,8 @@ def describe_figure(figure: Element, wording: Wording) -> str:
     players = len(tree.leaves()[0].vector)
     nodes = []
     for path, node in tree.walk():
-        chances = (
-            ["p", "1 − p"]
-            if names.get(path) == figure.get("varying", "?")
-            else chance_texts(node.chances)
-        )
+        is_varying = names[path] == figure.get("varying")
+        chances = _VARYING_CHANCES if is_varying else chance_texts(node.chances)
         children = [
             SimpleNamespace(
                 name=names.get((*path, at), ""),

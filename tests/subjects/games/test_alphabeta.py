@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 
 from qgen.subjects.games.checkers import tree_checker
+from qgen.subjects.games.game import Game
 from qgen.subjects.games.rules import Rules
 from qgen.subjects.games.solvers.alphabeta import alpha_beta, best_line, best_moves, minimax
 from qgen.subjects.games.solvers.findings import AT_LEAST, AT_MOST, EXACTLY, findings
-from qgen.subjects.games.solvers.mistakes import mistaken_traces
+from qgen.subjects.games.solvers.mistakes import PRUNING_MISTAKES, mistaken_traces
 from qgen.subjects.games.solvers.trace import Cut, Enter, Leave, Read, Update
 from qgen.subjects.games.trees import parse_tree, with_leaves
 from tests.strategies import any_trees, game_trees, rules, small_values
@@ -138,3 +139,24 @@ def test_a_chance_root_has_no_move_and_no_window():
         Update((), 0, 10, 5, -inf, inf),
         Update((), 1, 2, 6, -inf, inf),
     ]
+
+
+@given(any_trees, rules)
+def test_the_leaves_examined_are_those_that_the_steps_read(tree, rules):
+    steps = alpha_beta(tree, rules, steps=True).steps
+    read = tuple(step.number for step in steps if isinstance(step, Read))
+    trace = alpha_beta(tree, rules)
+    assert (trace.examined, trace.examined_count) == (read, len(read))
+
+
+@settings(max_examples=500)
+@given(any_trees, rules)
+def test_a_mistaken_search_is_skipped_only_where_it_would_be_right(tree, rules):
+    found = Game(tree, rules).wrong_searches
+    for name, searched in mistaken_traces(tree, rules, PRUNING_MISTAKES).items():
+        assert (found[name].pruned, found[name].value) == (searched.pruned, searched.value)
+
+
+def test_a_deep_cutoff_near_the_root_is_missed_when_a_player_moves_twice():
+    game = Game(parse_tree("max[5,min[min[3,9]]]"), Rules())
+    assert (game.trace.pruned, game.wrong_searches["no-deep-cutoffs"].pruned) == ([3], [])

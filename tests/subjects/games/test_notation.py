@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -14,7 +15,10 @@ from qgen.subjects.games.trees import (
     TURN,
     leaf_numbers,
     node_names,
+    parse_question_tree,
     parse_tree,
+    shape_and_leaves,
+    with_leaves,
     write_tree,
 )
 from tests.strategies import any_trees
@@ -116,3 +120,21 @@ def test_names_run_by_level_and_never_clash_with_given_ones():
     tree = parse_tree("[[[1,2],3],S1=[4,[5,6]]]")
     assert node_names(tree) == {(): "R", (0,): "S1'", (0, 0): "T1", (1,): "S1", (1, 1): "T2"}
     assert leaf_numbers(tree)[1, 0] == 4
+
+
+nested_lists = st.recursive(
+    st.integers(-99, 99) | st.just(12345678901), lambda inner: st.lists(inner, max_size=3)
+).map(lambda lists: json.dumps([lists], separators=(",", ":")))
+
+
+@given(nested_lists | st.text("[],-01", max_size=12) | any_trees.map(write_tree))
+def test_the_short_cut_for_plain_trees_reads_and_refuses_as_the_parser_does(text):
+    try:
+        tree = parse_tree(text)
+    except InputError as error:
+        with pytest.raises(InputError, match=re.escape(str(error))):
+            parse_question_tree(text)
+        return
+    shape, leaves = shape_and_leaves(text)
+    assert parse_question_tree(text) == with_leaves(shape, leaves) == tree
+    assert {leaf.value for leaf in shape.leaves()} == {0}

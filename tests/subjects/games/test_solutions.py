@@ -5,8 +5,10 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from qgen.figures.shapes import Text, flattened
+from qgen.questions.registry import kind_named
 from qgen.questions.words import explain
 from qgen.subjects.games.checkers import tree_checker
 from qgen.subjects.games.figures.tree import Labels, draw_tree
@@ -115,3 +117,13 @@ def test_names_of_crowded_leaves_do_not_touch(moves):
     for one in names:
         beside = [other.x for other in names if other.y == one.y and other.x > one.x]
         assert min(beside, default=480) - one.x > Fraction(39, 10) * len(one.text) - 1
+
+
+unusual_trees = st.sampled_from(["[[1,0],[-1,1]]", "[(1,2),(3,4)]", "[S'=[3,x],4]"]).map(parse_tree)
+
+
+@given(any_trees | unusual_trees, rules, st.sampled_from(["best-move", "pruned-count"]))
+def test_a_remembered_stem_is_what_the_template_says_of_that_tree(tree, rules, kind):
+    game = Game(tree, rules)
+    facts = game.template_facts([kind_named(kind)])
+    assert game.stem(facts, wording()) == wording().marked("trees", "stem", facts["tree"])

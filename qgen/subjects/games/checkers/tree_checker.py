@@ -27,14 +27,17 @@ def value_of(node: Node) -> Value:
 def values_of(tree: Node) -> dict[Path, Value]:
     """The exact value of every node, leaves included."""
     values: dict[Path, Value] = {}
-
-    def fill(node: Node, path: Path) -> Value:
-        below = [fill(child, (*path, at)) for at, child in enumerate(node.children)]
-        values[path] = _combine(node, below)
-        return values[path]
-
-    fill(tree, ())
+    _note_values(tree, (), values)
     return values
+
+
+def _note_values(node: Node, path: Path, values: dict[Path, Value]) -> Value:
+    """Put the values of this node and of all below it into `values`. Returns its own."""
+    below = []
+    for at, child in enumerate(node.children):
+        below.append(_note_values(child, (*path, at), values))
+    values[path] = value = _combine(node, below) if below else node.value
+    return value
 
 
 def _combine(node: Node, below: list[Value]) -> Value:
@@ -73,24 +76,24 @@ def reach(tree: Node, rules: Rules) -> Reach:
     values = values_of(tree)
     result = Reach({}, [], [])
     leaves_seen = 0
-
-    def place(node: Node, path: Path, window: Window | None) -> None:
-        nonlocal leaves_seen
-        if window is not None:
-            result.windows[path] = window
-        else:
+    pending: list[tuple[Node, Path, Window | None]] = [(tree, (), (-inf, inf))]
+    while pending:
+        node, path, window = pending.pop()
+        if window is None:
             result.skipped.append(path)
+        else:
+            result.windows[path] = window
         if not node.children:
             leaves_seen += 1
             if window is None:
                 result.pruned.append(leaves_seen)
-            return
-        siblings = [values[(*path, at)] for at in range(len(node.children))]
-        for at, child in enumerate(node.children):
+            continue
+        paths = [(*path, at) for at in range(len(node.children))]
+        siblings = [values[below] for below in paths]
+        for at in reversed(range(len(paths))):  # so that the leftmost comes off the stack first
             earlier = siblings[:at] if rules.order == "ltr" else siblings[at + 1 :]
-            place(child, (*path, at), window and _narrowed(node, window, earlier, rules))
-
-    place(tree, (), (-inf, inf))
+            narrowed = window and _narrowed(node, window, earlier, rules)
+            pending.append((node.children[at], paths[at], narrowed))
     return result
 
 
@@ -98,10 +101,10 @@ def _narrowed(parent: Node, window: Window, earlier: list[Value], rules: Rules) 
     greatest, least = window
     if parent.role is CHANCE:
         return -inf, inf
-    if parent.role is MAX:
-        greatest = max([greatest, *earlier])
-    else:
-        least = min([least, *earlier])
+    if earlier and parent.role is MAX:
+        greatest = max(greatest, *earlier)
+    elif earlier:
+        least = min(least, *earlier)
     is_open = greatest < least or (greatest == least and rules.cutoff == "strict")
     return (greatest, least) if is_open else None
 

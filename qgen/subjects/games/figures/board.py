@@ -1,6 +1,6 @@
 """A tic-tac-toe position, its squares numbered from 1 in reading order."""
 
-from qgen.figures.shapes import SOFT, Circle, Drawing, Outline, Pen, Shape, Text
+from qgen.figures.shapes import SMALLEST_TYPE, SOFT, Circle, Drawing, Outline, Pen, Shape, Text
 from qgen.fonts import SANS
 
 _SQUARE, _MARK = 34, 8.5
@@ -12,12 +12,12 @@ def draw_board(squares: str) -> Drawing:
     side = 3 * _SQUARE
     shapes: list[Shape] = []
     for line in (_SQUARE, 2 * _SQUARE):
-        shapes += [Outline(((line, 0), (line, side)), _GRID)]
-        shapes += [Outline(((0, line), (side, line)), _GRID)]
+        shapes.append(Outline(((line, 0), (line, side)), _GRID))
+        shapes.append(Outline(((0, line), (side, line)), _GRID))
     for at, mark in enumerate(squares[:9]):
         left, top = at % 3 * _SQUARE, at // 3 * _SQUARE
         x, y = left + _SQUARE / 2 + 1, top + _SQUARE / 2 + 1
-        shapes.append(Text(left + 2.5, top + 8, str(at + 1), 7, SANS, SOFT))
+        shapes.append(Text(left + 2.5, top + 8, str(at + 1), SMALLEST_TYPE, SANS, SOFT))
         if mark == "O":
             shapes.append(Circle(x, y, _MARK + 0.5, _STROKE))
         elif mark == "X":

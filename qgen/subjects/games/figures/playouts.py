@@ -50,10 +50,8 @@ def draw_playouts(root: Playouts, width: float, turns: Sequence[str], line: Path
             yield Outline((start, (x, y)), _SELECTED if is_selected else _EDGE)
         fill = SHADE if len(path) % 2 == 1 else PAPER
         yield rectangle(x - box / 2, y, box, _BOX_HEIGHT, _NODE, fill)
-        name_width, counts_width = (
-            text_width(names[path], SMALLEST_TYPE),
-            text_width(counts[path], size),
-        )
+        name_width = text_width(names[path], SMALLEST_TYPE)
+        counts_width = text_width(counts[path], size)
         yield Text(x - name_width / 2, y + 9, names[path], SMALLEST_TYPE, SANS, SOFT)
         yield Text(x - counts_width / 2, y + 20.5, counts[path], size, SANS)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from qgen.exact import typeset
@@ -53,6 +54,7 @@ from qgen.subjects.games.trees import (
 _EDGE, _BEST, _UNREACHED = Pen(0.55), Pen(2), Pen(0.55, FAINT, dashed=True)
 _NODE, _CUT = Pen(0.8), Pen(1.1)
 _LEAF_RISE = 8  # a leaf's box starts this far above its level
+_NAME_SINK = {MAX: 0.46, MIN: -0.46}  # towards a triangle's wide side, in half heights
 _BARE = Annotations()
 
 
@@ -200,7 +202,7 @@ class TreeParts:
         if not fits_inside(name, self.density):
             left = x - self.density.node_width / 2 - 2 - text_width(name, size)
             return Text(left, y + 3, name, size, SANS)
-        sink = {MAX: 0.46, MIN: -0.46}.get(node.role, 0) * self._half_height(node)
+        sink = _NAME_SINK.get(node.role, 0) * self._half_height(node)
         small = max(SMALLEST_TYPE, size - 1.5) if len(name) < 3 else SMALLEST_TYPE
         return _centred(x, y + sink, name, small)
 
@@ -272,7 +274,12 @@ def _fitted(
 
 def _widest(payoffs: list[list[str]]) -> str:
     """The widest line in any leaf's box."""
-    return max([line for lines in payoffs for line in lines], key=lambda line: text_width(line, 1))
+    return max(chain.from_iterable(payoffs), key=_ems)
+
+
+@lru_cache(maxsize=4096)
+def _ems(text: str) -> float:
+    return text_width(text, 1)
 
 
 def _leaf_size(widest: str, rows: int, density: Density) -> tuple[float, float]:

@@ -37,12 +37,10 @@ DENSITIES = (
     Density(SMALLEST_TYPE, 24, 2.8, 0, 3, 48, values_beside=False, stacked=True, staggered=True),
     Density(SMALLEST_TYPE, 22, 1.6, 0, 1.8, 48, values_beside=False, stacked=True, staggered=True),
 )
+TIGHT_DENSITIES = DENSITIES[2:]  # for the compact layout
 EDGE_LABEL_AT = 0.58  # of the way from parent to child
 SECOND_ROW = 9  # how far below the first row of text under the leaves
 _SHORT_NAME = 4  # characters. In two rows, such a name may reach under its neighbours' boxes
-
-
-TIGHT_DENSITIES = DENSITIES[2:]  # for the compact layout
 
 
 class Layout(NamedTuple):
@@ -62,8 +60,8 @@ def tightened(density: Density, *, has_edge_labels: bool) -> Density:
 
 def chance_texts(chances: tuple[Fraction, ...]) -> list[str]:
     """A node's probabilities, as all decimals or all fractions so that they are easy to compare."""
-    short = all((decimal_places(chance) or 9) <= 2 for chance in chances)
-    return [typeset(chance) if short else str(chance) for chance in chances]
+    are_short = all(decimal_places(chance) in (0, 1, 2) for chance in chances)
+    return [typeset(chance) if are_short else str(chance) for chance in chances]
 
 
 def fits_inside(name: str, density: Density) -> bool:

@@ -124,18 +124,17 @@ def branch(role: Role, children: Iterable[Node], chances: Iterable[Fraction] = (
 
 def with_leaves(tree: Node, values: Iterable[Value | Node]) -> Node:
     """The same shape and names, with new leaves from left to right."""
-    supply = iter(values)
+    return _refilled(tree, iter(values))
 
-    def refill(node: Node) -> Node:
-        if node.children:
-            children = tuple([refill(child) for child in node.children])
-            # This is quicker than `_replace`, and every tree drawn comes here.
-            return Node(node.role, children, *node[2:])
-        value = next(supply)
-        fresh = value if isinstance(value, Node) else leaf(value)
-        return fresh._replace(name=node.name) if node.name else fresh
 
-    return refill(tree)
+def _refilled(node: Node, supply: Iterator[Value | Node]) -> Node:
+    if node.children:
+        children = tuple([_refilled(child, supply) for child in node.children])
+        # This is quicker than `_replace`, and every tree drawn comes here.
+        return Node(node.role, children, *node[2:])
+    value = next(supply)
+    fresh = value if isinstance(value, Node) else leaf(value)
+    return fresh._replace(name=node.name) if node.name else fresh
 
 
 @lru_cache(maxsize=1024)

@@ -7,26 +7,23 @@ from qgen.subjects.games.trees.model import MAX, TURN, Node
 def write_tree(tree: Node) -> str:
     """The tree's notation: bare nested lists if the players alternate, or else with every role."""
     spell_out = not _alternates(tree)
+    return _written(tree, spell_out or tree.role not in (MAX, TURN), spell_out)
 
-    def write(node: Node, with_role: bool) -> str:
-        name = f"{node.name}=" if node.name else ""
-        if not node.children:
-            return name + _payoff(node)
-        parts = [write(child, spell_out) for child in node.children]
+
+def _written(node: Node, with_role: bool, with_roles_below: bool) -> str:
+    if node.children:
+        parts = [_written(child, with_roles_below, with_roles_below) for child in node.children]
         if node.chances:
             parts = [f"{chance}:{part}" for chance, part in zip(node.chances, parts, strict=True)]
-        estimate = "" if node.estimate is None else f"@{exact_text(node.estimate)}"
         role = node.role if with_role else ""
+        estimate = "" if node.estimate is None else f"@{exact_text(node.estimate)}"
         star = "*" if node.noisy else ""
-        return f"{name}{role}[{','.join(parts)}]{estimate}{star}"
-
-    return write(tree, spell_out or tree.role not in (MAX, TURN))
-
-
-def _payoff(node: Node) -> str:
-    if node.vector:
-        return f"({','.join(map(exact_text, node.vector))})"
-    return node.unknown or exact_text(node.value)
+        text = f"{role}[{','.join(parts)}]{estimate}{star}"
+    elif node.vector:
+        text = f"({','.join(map(exact_text, node.vector))})"
+    else:
+        text = node.unknown or exact_text(node.value)
+    return f"{node.name}={text}" if node.name else text
 
 
 def _alternates(node: Node) -> bool:
