@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import chain
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
@@ -144,6 +145,7 @@ def print_exam(
     results = run(_print_chunk, chunks)  # any workers start now, so what follows runs beside them
     printer, done = Printer(exam, assets), _Printed({}, [])
     stage.write(RECORD, record_parts(exam))
+    first = next(results)  # so that a fault in the papers is reported as theirs
     _write_makeups(exam, printer, stage)
     teachers_notices = _write_for_teacher(exam, printer, stage)
     merged: dict[str, MergedPdf] = {}
@@ -151,7 +153,7 @@ def print_exam(
         front = _part(stage, GUIDE, len(chunks))
         front.write_bytes(printer.pdf([printer.shared_guide(shared)]))
         merged[GUIDE] = MergedPdf(front)
-    for number, printed in enumerate(results):
+    for number, printed in enumerate(chain([first], results)):
         done.notices.extend(printed.notices)
         for name, counts in printed.page_counts.items():
             done.page_counts.setdefault(name, []).extend(counts)
