@@ -145,15 +145,21 @@ def save_memory(keeper: Path, home: Path, memory: Memory, contents: Mapping[str,
         for name in sorted(wanted):
             if any(folder.glob(f"{name}/*")):  # a killed run may have left its folder empty
                 continue
-            if name in contents:
-                for file, data in contents[name].items():
-                    stage.write(f"{name}/{file}", data)
-            elif (memory.folder / name).is_dir():
-                shutil.copytree(memory.folder / name, stage.path(name))
+            content = contents[name] if name in contents else _kept_content(memory.folder / name)
+            for file, data in content.items():
+                stage.write(f"{name}/{file}", data)
         stage.write(INDEX, json.dumps(index, indent=1).encode())
     for copy in folder.iterdir():
         if _COPY_NAME.fullmatch(copy.name) and copy.name not in wanted:
             shutil.rmtree(copy, ignore_errors=True)
+
+
+def _kept_content(copy: Path) -> Content:
+    """What a copy holds. Copying its folder instead would make the new one read-only too."""
+    files = (path for path in copy.rglob("*") if path.is_file())
+    return {
+        path.relative_to(copy).as_posix(): read_bytes(path, limits.TABLE_BYTES) for path in files
+    }
 
 
 def _file_json(file: KnownFile, home: Path) -> dict[str, object]:

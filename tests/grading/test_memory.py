@@ -145,6 +145,17 @@ def test_a_read_only_exam_is_graded_decided_and_graded_again(exam, read_only):
     assert snapshot(exam) == before
 
 
+def test_copies_that_are_carried_out_of_a_read_only_exam_can_be_written(exam, request):
+    grade("main.csv")
+    for path in (exam / "answer-copies").glob("*/main.csv"):
+        path.chmod(0o444)
+    request.getfixturevalue("read_only")
+    grade("late.csv", "-o", "out")
+    (copy,) = Path("out/answer-copies").glob("*/main.csv")
+    assert copy.read_bytes() == Path("main.csv").read_bytes()
+    assert copy.stat().st_mode & 0o200
+
+
 def test_a_rosters_flags_have_their_own_names(exam):
     roster = save(Path("class.csv"), "roll,name\n1,Alpha Pawn\n,The Teacher\n2,Beta Rook\n")
     assert "--roster-skip-rows 3" in refusal("grade", exam, "main.csv", "--roster", roster)
