@@ -6,7 +6,9 @@ import pytest
 
 from qgen import InputError
 from qgen.exam.record import load_exam
+from qgen.grading.matching.group_fit import Lead, clear_groups, lead_of
 from qgen.grading.simulation import simulated_answers
+from qgen.workflows.makeup import makeup
 from tests.grading.classroom import keys, save
 from tests.grading.desk import Desk, built, question
 from tests.helpers import pdf_text, run
@@ -221,3 +223,73 @@ def test_a_weak_class_is_held_if_a_rebuild_dealt_it_other_papers(tmp_path, first
     if first != "four sets":
         desk.rebuild("", "", **ways[first])
         assert desk.grade(sat_before).count("=1") == 8
+
+
+@pytest.fixture(scope="module")
+def _once_in_sets(tmp_path_factory):
+    """Built in four sets, whose keys are returned too, and then for a roster."""
+    folder = built(tmp_path_factory.mktemp("retired"), VARIED, sets=4)
+    answers = [",".join(keys(folder / "exam", at)) for at in range(4)]
+    return built(folder, VARIED, CLASS, force=True), answers
+
+
+@pytest.fixture
+def once_in_sets(_once_in_sets, tmp_path):
+    desk = Desk(_once_in_sets[0], tmp_path)
+    desk.set_keys = _once_in_sets[1]
+    return desk
+
+
+def test_a_lone_script_that_is_perfect_on_one_retired_set_is_held_until_decided(once_in_sets):
+    desk = once_in_sets
+    assert desk.grade(f"roll,Q1,Q2,Q3\n1,{desk.set_keys[2]}").startswith("1=held")
+    assert "and it fits the papers of an earlier build" in desk.graded.doubts[0]
+    assert desk.decide("fit", "C").startswith("1=3")
+    assert desk.decide("paper", "absent").startswith("1=absent")
+
+
+def test_a_named_paper_is_not_weighed_against_retired_ones_unless_its_row_is_empty(once_in_sets):
+    desk, papers = once_in_sets, load_exam(once_in_sets.exam).papers
+    answers = weak_class(desk.exam).splitlines()
+    in_part = [f"{roll},{desk.set_keys[roll % 4].rsplit(',', 1)[0]},0" for roll in range(1, 9)]
+    codes = ["paper", *(paper.code for paper in papers)]
+    unnamed = [answers[0], *in_part]
+    named = "\n".join(f"{code},{row}" for code, row in zip(codes, unnamed, strict=True))
+    desk.grade("\n".join(unnamed), named)
+    assert desk.open == ["exam"]
+    untouched = [f"{code},{roll},,," for roll, code in enumerate(codes[1:], start=1)]
+    desk.grade("\n".join(unnamed), "\n".join(["paper,roll,Q1,Q2,Q3", *untouched]))
+    assert desk.open == ["fit"] * 8
+
+
+def test_a_makeups_row_is_not_weighed_against_retired_papers(once_in_sets):
+    desk = once_in_sets
+    makeup(desk.exam, ["1"])
+    assert desk.grade(f"roll,Q1,Q2,Q3\n1,{','.join(keys(desk.exam))}").startswith("1=3")
+
+
+def test_a_set_that_is_still_handed_out_was_one_of_the_earlier_ones_too(tmp_path):
+    desk = Desk(built(tmp_path / "made", VARIED, sets=2), tmp_path)
+    both_sets = weak_class(desk.exam, right=3)
+    desk.rebuild("", "", sets=1)
+    assert desk.grade(both_sets).count("=held") == 8
+    assert desk.grade(weak_class(desk.exam, right=2)).count("=2") == 8
+
+
+def test_being_perfect_counts_only_on_the_earlier_paper_and_for_a_whole_file(desk):
+    desk.grade(HEADER + rows([desk.new] * 2, "1,2,3,4"), HEADER + rows([desk.new], start=3))
+    book = desk.marking.book
+    first, second, late = scripts = [result.script for result in book.results]
+    assert lead_of(first, [first.paper], book.marker) == (0, False)
+    one_letter = Lead(1, is_only_perfect=True)
+    leads = {id(first): one_letter, id(second): Lead(-1, False), id(late): one_letter}
+    assert clear_groups(scripts, leads) == {id(late): "it"}
+    leads[id(second)] = one_letter
+    assert set(clear_groups(scripts, leads).values()) == {"the class"}
+
+
+def test_being_perfect_on_any_one_of_the_earlier_papers_counts(desk):
+    desk.grade(HEADER + rows([desk.old], "1,2,3,4"), edition=2)
+    book = desk.marking.book
+    script = book.results[0].script
+    assert lead_of(script, book.papers.printings("A"), book.marker).is_only_perfect
