@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from qgen.cli.console import WAITING, counted, progress_bar, warn
+from qgen.errors import first_few
 
 if TYPE_CHECKING:
     from qgen.workflows.deliver import Delivery
@@ -81,8 +82,7 @@ def _announce(delivery: "Delivery") -> None:
         click.echo(f"Unchanged since the last delivery: {students}.")
     if delivery.absent:
         rolls = [student.roll for student in delivery.absent]
-        more = ", ..." if len(rolls) > _MOST_LISTED else ""
-        click.echo(f"Absent ({len(rolls):,}): {', '.join(rolls[:_MOST_LISTED])}{more}")
+        click.echo(f"Absent ({len(rolls):,}): {first_few(rolls, _MOST_LISTED)}")
     if delivery.held:
         click.echo("Held, so they get nothing until you decide in review.csv:")
         click.echo("\n".join(f"  {student.roll_and_name}" for student in delivery.held))

@@ -6,6 +6,7 @@ import click
 
 from qgen.cli.console import WAITING, counted, progress_bar
 from qgen.cli.options import expand_wildcards, workers_option
+from qgen.errors import first_few
 
 
 @click.command()
@@ -52,8 +53,7 @@ def scan(folder: Path, files: tuple[str, ...], out: Path, force: bool, workers: 
     for line in (*done.repeats, *done.problems):
         click.echo(f"  {line}")
     if done.unseen:
-        more = " and others" if len(done.unseen) > 20 else ""
-        click.echo(f"No sheet was found for: {', '.join(done.unseen[:20])}{more}.")
+        click.echo(f"No sheet was found for: {first_few(done.unseen, 20)}.")
     if done.doubts:
         click.echo(f"{counted(done.doubts, 'doubtful mark')}, pictured in {done.doubts_page}")
     click.echo(f'Next: qgen grade "{folder}" "{out}"')

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from qgen import limits
 from qgen.answers import MTA
-from qgen.errors import InputError
+from qgen.errors import InputError, first_few
 from qgen.exact import Value
 from qgen.exam.identity import roll_key
 from qgen.exam.outline import label_order, printed_label, read_label
@@ -331,9 +331,7 @@ def _described(placed: Placed, book: Markbook) -> str:
         everyone = _printed(book, placed.edition)
         codes = [one.code for one in everyone if book.amended.reach(placed, one)]
         if len(codes) < len(everyone):
-            scope = f"paper {', '.join(codes[:_MOST_CODES] or [paper.code])}"
-        if _MOST_CODES < len(codes) < len(everyone):
-            scope += " and others"
+            scope = f"paper {first_few(codes or [paper.code], _MOST_CODES)}"
     if len(book.papers.editions) > 1:
         scope += f", edition {placed.edition}"
     facts = [source_of(question) or question.kind]

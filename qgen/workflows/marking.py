@@ -28,6 +28,7 @@ from qgen.grading.reports.tables import shown_total
 from qgen.grading.scoring.cells import Marker
 from qgen.grading.snapshot import SNAPSHOT, load_snapshot
 from qgen.grading.upgrade import with_old_decisions
+from qgen.storage.reading import Stamp, stamp_of
 from qgen.storage.writing import exists_after_recovery, working_in
 from qgen.workflows.files import MARKS, RESULTS, FileName
 
@@ -54,7 +55,7 @@ class Marking:
     folder: Path
     results: Path
     book: Markbook
-    stamps: dict[Path, tuple[int, int]]  # of the files that it was made from
+    stamps: dict[Path, Stamp]  # of the files that it was made from
 
     @property
     def is_current(self) -> bool:
@@ -98,11 +99,10 @@ class Marking:
         )
 
 
-def stamps_of(folder: Path, results: Path) -> dict[Path, tuple[int, int]]:
+def stamps_of(folder: Path, results: Path) -> dict[Path, Stamp]:
     names = [folder / RECORD, folder / AMENDMENTS, folder / DECISIONS]
     names += [results / DECISIONS, results / SNAPSHOT]
-    found = {path: path.stat() for path in names if path.exists()}
-    return {path: (status.st_mtime_ns, status.st_size) for path, status in found.items()}
+    return {path: stamp_of(path) for path in names}
 
 
 def folders_of(folder: FileName, out: FileName | None) -> tuple[Path, Path]:
@@ -197,9 +197,12 @@ def keep_decisions(folder: Path, results: Path, decisions: Decisions) -> list[st
     """Save them with the exam or, failing that, with the results. Returns notices."""
     try:
         save_decisions(folder, decisions)
-    except InputError as error:
+    except InputError:
         save_decisions(results, decisions)
-        return [f"{error} The decisions are kept in {results / DECISIONS} instead."]
+        return [
+            f"{folder / DECISIONS} cannot be written, so the decisions are kept in "
+            f"{results / DECISIONS}."
+        ]
     if results.resolve() != folder.resolve():
         (results / DECISIONS).unlink(missing_ok=True)
     return []

@@ -15,6 +15,7 @@ from qgen.exam.spec.reader import read_spec, stored_banks
 from qgen.grading.papers import Papers, is_paper_of
 from qgen.render.printer import Printer
 from qgen.storage.writing import replace_file, staged
+from qgen.tables.columns.cells import has_digit
 from qgen.workers import Progress, pool
 from qgen.workflows.build import check_size
 from qgen.workflows.drawing import draw_exam
@@ -44,9 +45,9 @@ def add_student(
         raise InputError(
             f'Roll {roll} already has paper {known.code}. To print it again, use "qgen reprint".'
         )
-    if _has_digit(student.name) and not _has_digit(student.roll):
+    if has_digit(student.name) and not has_digit(student.roll):
         others = [one.roll for one in exam.students]
-        if all(map(_has_digit, others)):
+        if all(map(has_digit, others)):
             raise InputError(
                 f'"{roll}" looks like a name. Give the roll first, like: '
                 'qgen add midterm 27CS181 "Alpha Pawn"'
@@ -81,10 +82,6 @@ def _in_section(exam: Exam, section: str) -> dict[str, str]:
         raise InputError(f'The roster has no section "{section}". {suggest(section, names)}')
     titles = list(classmate.details)
     return {titles[column(titles, SECTION) or 0]: classmate.section}
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 @exclusive

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple, Protocol, Self
 
-from qgen.errors import InputError, counted
+from qgen.errors import InputError, counted, first_few
 
 _LONGEST_TITLE = 30  # characters
 _MOST_LISTED = 6
@@ -103,7 +103,8 @@ class Recognition:
         rows = [f"row {one.row}" for one in self.rows_left_out]
         columns = [str(one.column) for one in self.columns_left_out]
         if rows or columns:
-            parts.append(f"left out {', '.join([*_first_few(rows), *_first_few(columns)])}")
+            listed = [first_few(items, _MOST_LISTED) for items in (rows, columns) if items]
+            parts.append(f"left out {', '.join(listed)}")
         return "; ".join(parts)
 
     def with_students(self, students: Sequence[Person]) -> Self:
@@ -120,7 +121,8 @@ class Recognition:
             return []
         said = f"column {letters[0]} has text but no heading, and was"
         if len(letters) > 1:
-            said = f"columns {', '.join(_first_few(letters))} have text but no heading, and were"
+            listed = first_few(letters, _MOST_LISTED)
+            said = f"columns {listed} have text but no heading, and were"
         return [f"{self.source}: {said} left out."]
 
     def _choices(self) -> list[str]:
@@ -136,13 +138,6 @@ class Recognition:
 def _described(student: Person) -> str:
     roll = student.roll or "no roll"
     return f"{roll} ({student.name})" if student.name else roll
-
-
-def _first_few(items: Sequence[str]) -> list[str]:
-    if len(items) <= _MOST_LISTED:
-        return list(items)
-    last, rest = items[_MOST_LISTED - 2], len(items) - _MOST_LISTED + 1
-    return [*items[: _MOST_LISTED - 2], f"{last} and {rest:,} more"]
 
 
 class ColumnError(InputError):
