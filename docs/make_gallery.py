@@ -23,9 +23,12 @@ BANK = {"files": [str(DOCS.parent / "samples" / "bank.toml")], "type": "NAT", "l
 OWN_KEYS = {"custom": CUSTOM, "bank": BANK}
 INTRODUCTION = """# The question kinds
 
-One solved example of each kind, at the medium level. The first type listed is the default.
-[The spec](spec.md#keys-of-particular-kinds) describes each kind's own keys.
-`python docs/make_gallery.py` writes this page.
+<!-- Written by: python docs/make_gallery.py -->
+
+To ask one of these questions, put its name in [the spec](spec.md), as in `kind = "root-value"`.
+Each is shown here solved, at the medium level. You get the first of its
+[types](spec.md#write-a-question) unless you choose another. Some kinds have
+[keys of their own](spec.md#keys-of-particular-kinds).
 """
 
 
@@ -40,19 +43,34 @@ def picture(name, scratch):
     return card_png(printer.wording.say("solutions", "question", question), printer, WIDTH, 1.6)
 
 
+def contents():
+    links = {}
+    for name, kind in all_kinds().items():
+        links.setdefault(kind.topic, []).append(f"[{name}](#{name})")
+    rows = [f"| {topic} | {', '.join(kinds)} |\n" for topic, kinds in links.items()]
+    return "| Topic | Kinds |\n|---|---|\n" + "".join(rows)
+
+
+def section(name, kind):
+    levels = " ".join(inspect.getdoc(type(kind)).split("\n\n")[0].split())
+    return (
+        f"## {name}\n\n- **Asks:** {kind.summary}\n- **Types:** {', '.join(kind.types)}\n"
+        f"- **Levels:** {levels}\n\n![A solved {name} question](images/kinds/{name}.png)\n"
+    )
+
+
+def write_page():
+    sections = [section(name, kind) for name, kind in all_kinds().items()]
+    page = "\n".join([INTRODUCTION, contents(), *sections])
+    (DOCS / "kinds.md").write_text(page, encoding="utf-8")
+
+
 def main():
     (DOCS / "images" / "kinds").mkdir(parents=True, exist_ok=True)
-    sections = [INTRODUCTION]
     with TemporaryDirectory() as scratch:
-        for name, kind in all_kinds().items():
+        for name in all_kinds():
             (DOCS / "images" / "kinds" / f"{name}.png").write_bytes(picture(name, Path(scratch)))
-            levels = " ".join(inspect.getdoc(type(kind)).split("\n\n")[0].split())
-            sections.append(
-                f"## {name}\n\nAsks for {kind.summary}. Topic: {kind.topic}. "
-                f"Types: {', '.join(kind.types)}.\n{levels}\n\n"
-                f"![A solved {name} question](images/kinds/{name}.png)\n"
-            )
-    (DOCS / "kinds.md").write_text("\n".join(sections), encoding="utf-8")
+    write_page()
 
 
 if __name__ == "__main__":
