@@ -182,7 +182,7 @@ def test_marking_by_keys_and_rescoring_after_seeing_the_totals(page, workspace):
 def test_a_digit_is_always_a_mark_and_a_word_is_never_taken_for_keys(page, workspace):
     scheme = 'solution = "Name it (1 mark). Show it (1 mark)."'
     exam = build(workspace, question(marks=2, more=scheme))
-    visit(page, "/written").keyboard.type("2\n" + "q0.5\n")  # neither is the key of an item
+    visit(page, "/written").keyboard.type("2\n" + "q0.5cHalf\n\n")  # neither is the key of an item
     expect(page.get_by_role("heading", name="CS022")).to_be_visible()
     page.keyboard.type("well done\n" + "2\n")  # a comment, with no C before it
     expect(page.get_by_role("alertdialog")).to_contain_text("is not a key here")
@@ -191,6 +191,7 @@ def test_a_digit_is_always_a_mark_and_a_word_is_never_taken_for_keys(page, works
     page.keyboard.type("q\n")
     expect(page.get_by_text("Every written answer is marked")).to_be_visible()
     assert totals(exam) == {"CS011": 2, "CS012": 0.5, "CS022": 2}
+    assert read_rows(exam / WRITTEN_MARKS)[1]["comment"] == "Name it\nHalf"
 
 
 def slow_double_click(page, control, effect):

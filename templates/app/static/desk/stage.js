@@ -131,7 +131,7 @@ function useKey(event) {
   if (event.repeat) return;
   if (isTextBox(control)) {
     control.focus();
-    control.select();
+    if (control.matches("input")) control.select(); // a comment is added to, and not replaced
   } else {
     control.click();
   }

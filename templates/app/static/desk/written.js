@@ -142,6 +142,9 @@ document.addEventListener("keydown", (event) => {
   } else if (key === "Enter" && isFree && target.name !== "remark") {
     event.preventDefault();
     if (!event.repeat) stage.querySelector("#next").click();
+  } else if (key.toLowerCase() === "c" && isPlain(event) && target.id === "number") {
+    event.preventDefault();
+    stage.querySelector('[name="remark"]').focus();
   } else if (isPlain(event) && !isTextBox(target) && !target.matches("select")) {
     if (/^[\p{N}.,-]$/u.test(key)) beginMark();
     else if (/^\p{L}$/u.test(key)) stopAtStray(key);
