@@ -112,6 +112,13 @@ def test_an_approval_does_not_cover_an_edit_that_was_made_after_it(client, built
     assert record(built)["edition"] == 1
 
 
+def test_a_question_that_is_typed_over_is_not_called_the_same_question(client, built):
+    write_spec(built, OWN.replace("One plus one", "Two plus two").replace("= 2", "= 4") + TREE)
+    said, _ = rehearse(client)
+    assert "would apply to every paper, even one already sat" in said
+    assert "answers to the old one would be marked by the new key" in said
+
+
 def test_a_late_student_a_reprint_and_a_corrected_roll(client, built):
     late = post(client, f"{PRINT}/late", roll="009", name="Gamma Knight").text
     assert "Late paper for 009" in late

@@ -287,6 +287,17 @@ def test_a_rebuild_between_two_sessions_of_typing_moves_no_mark(tab):
     assert tab.totals() == "R11=4 R12=4 R22=8"
 
 
+def test_a_mark_out_of_an_earlier_maximum_holds_until_it_is_given_again(tab):
+    for roll in ("R11", "R12"):
+        tab.type_in(roll, "10", "-20")
+        tab.give(tab.marked(roll), typed="4")
+    rebuild(tab, NUMBERS + question(marks=8, more=SCHEME))
+    assert tab.totals() == "R11=held R12=held R22=absent"
+    assert tab.marked("R11").was_out_of == "4"
+    tab.give(tab.marked("R11"), typed="8")
+    assert tab.totals() == "R11=11 R12=held R22=absent"
+
+
 def test_correcting_a_questions_words_keeps_its_items_and_ticks(tab):
     tab.give(tab.marked("R11"), 1)
     rebuild(tab, NUMBERS + question(marks=4, more=SCHEME, text="In other words?"))

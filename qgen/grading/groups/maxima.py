@@ -13,22 +13,30 @@ from qgen.grading.intake import GivenFile
 from qgen.grading.reading import Place
 from qgen.grading.scoring.score import Result, Scorer
 
+_EVERY_ROW = 0
+
 
 def other_maxima(
     results: Sequence[Result], files: Sequence[GivenFile], scorer: Scorer
 ) -> Iterator[GroupDoubt]:
     """A doubt for each such column of marks."""
-    stated = {(one.source, one.label): one.maxima for file in files for one in file.maxima}
+    stated = {
+        (one.source, one.label, row): one.maxima
+        for file in files
+        for one in file.maxima
+        for row in one.rows or [_EVERY_ROW]
+    }
     if not stated:
         return
-    found: dict[tuple[Place, str, Value], list[int]] = {}
+    found: dict[tuple[Place, str, str, Value], list[int]] = {}
     for at, result in enumerate(results):
         for sheet, label, marks in _written_marks(result, scorer):
-            maxima = stated.get((sheet.source, label))
+            of_sheet = stated.get((sheet.source, label, _EVERY_ROW))
+            maxima = stated.get((sheet.source, label, sheet.row), of_sheet)
             if maxima and rounded(marks) not in maxima:
-                found.setdefault((sheet._replace(row=0), label, marks), []).append(at)
-    for (sheet, label, marks), members in found.items():
-        said, worth = stated[sheet.source, label][0], rounded(marks)
+                found.setdefault((sheet._replace(row=0), label, maxima[0], marks), []).append(at)
+    for (sheet, label, said, marks), members in found.items():
+        worth = rounded(marks)
         yield GroupDoubt(
             About.MAXIMUM,
             subject=(sheet.source, label, said, worth),

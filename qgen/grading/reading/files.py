@@ -131,7 +131,8 @@ def _read_sheet(sheet: SheetColumns, options: ReadOptions, facts: ExamFacts) -> 
     long = LongRows(sheet, facts) if sheet.is_long else None
     rows = long.gather(reader) if long else [row for row, _ in reader]
     chosen = (column for columns in sheet.chosen.values() for column in columns)
-    left_out = grid.left_out({*chosen, *found.used, *found.maxima}, found.unused)
+    maxima = [long.maximum] if long and long.maximum else found.maxima
+    left_out = grid.left_out({*chosen, *found.used, *maxima}, found.unused)
     recognised = AnswerSheet(
         source=grid.source,
         layout=grid.layout.name,
@@ -143,7 +144,7 @@ def _read_sheet(sheet: SheetColumns, options: ReadOptions, facts: ExamFacts) -> 
         rows_left_out=tuple(reader.lines.left_out),
         columns_left_out=left_out,
         answer_columns=found.answers,
-        maxima=tuple(stated_maxima(grid, found, facts)),
+        maxima=tuple(long.maxima() if long else stated_maxima(grid, found, facts)),
         omits_blanks=bool(long and not long.holds_marks),
     )
     notices = [*sheet.students.notices, *recognised.unheaded_notices(), *reader.notices()]

@@ -8,10 +8,20 @@ from qgen.errors import InputError
 from qgen.grading.papers import code_in
 from qgen.grading.reading.facts import ExamFacts
 from qgen.grading.reading.labels import label_in_cell
-from qgen.grading.reading.model import NO_ANSWERS, Answers, Attendance, Questions, Row
+from qgen.grading.reading.model import (
+    NO_ANSWERS,
+    Answers,
+    Attendance,
+    Questions,
+    Row,
+    StatedMaximum,
+)
+from qgen.grading.reading.question_columns import maxima_in
 from qgen.grading.reading.sheets import SheetColumns
 from qgen.grading.reading.ticks import Ticks, joined
 from qgen.tables.columns import Role
+from qgen.tables.columns.cells import heading
+from qgen.tables.columns.students import cell_in
 
 
 class _Line(NamedTuple):
@@ -30,6 +40,9 @@ class LongRows:
         self.question, self.answer = sheet.chosen[Role.QUESTION][0], sheet.chosen[Role.ANSWER][0]
         self.comment = sheet.column(Role.COMMENT)
         self.holds_marks = self.answer != sheet.grid.headed(Role.ANSWER)
+        titled = (one for one in sheet.grid.titled if heading(one.heading) in ("max", "out of"))
+        self.maximum = next(titled, None) if self.holds_marks else None
+        self._rows_out_of: dict[tuple[str, str], list[int]] = defaultdict(list)  # by label and text
         self.questions = Questions(facts.labels)
         self.ticked: set[str] = set()  # the questions whose ticks were joined
         self._labels: dict[str, str | None] = {}  # by the text that gives each
@@ -45,6 +58,12 @@ class LongRows:
             for label in self.facts.labels
             if label in self.ticked
         ]
+
+    def maxima(self) -> Iterator[StatedMaximum]:
+        """What each gathered row says that its marks are out of."""
+        for (label, text), rows in self._rows_out_of.items():
+            if maxima := maxima_in([text]):
+                yield StatedMaximum(self.sheet.grid.source, label, maxima, rows)
 
     def _label(self, text: str) -> str | None:
         if text not in self._labels:
@@ -63,6 +82,10 @@ class LongRows:
             elif text.strip() or line.cells[self.answer.at].strip():
                 damages.append(f'row {line.number} names question "{text}", which is not set')
         self._refuse_marks(by_label)
+        if self.maximum:
+            for label, (first, *_) in by_label.items():
+                out_of = cell_in(first.cells, self.maximum).strip()
+                self._rows_out_of[label, out_of].append(lines[0].number)
         row = _merged(rows)._replace(damage=max(damages), omits_blanks=not self.holds_marks)
         answers = self._answers(by_label)
         is_filled = any(text.strip() for text in answers.values())

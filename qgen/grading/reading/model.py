@@ -171,6 +171,7 @@ class StatedMaximum(NamedTuple):
     source: str
     label: str
     maxima: Sequence[str]  # as marks are shown. Its rows may state different ones
+    rows: Sequence[int] = ()  # those that it is said of, if not of the whole sheet
 
 
 @dataclass(frozen=True, kw_only=True)

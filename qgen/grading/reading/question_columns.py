@@ -289,9 +289,14 @@ def stated_maxima(grid: Grid, found: QuestionColumns, facts: ExamFacts) -> Itera
         texts = _OUT_OF.findall(marks.heading)
         for column in (one for one, question in found.maxima.items() if question == name):
             texts += [cell.strip() for cell in grid.values(column)]
-        numbers = {Fraction(text.replace(",", ".")) for text in texts if _MAXIMUM.fullmatch(text)}
-        if numbers:
-            yield StatedMaximum(grid.source, str(name), [rounded(one) for one in sorted(numbers)])
+        if maxima := maxima_in(texts):
+            yield StatedMaximum(grid.source, str(name), maxima)
+
+
+def maxima_in(texts: Sequence[str]) -> list[str]:
+    """Those that are numbers, in order, as marks are shown."""
+    numbers = {Fraction(text.replace(",", ".")) for text in texts if _MAXIMUM.fullmatch(text)}
+    return [rounded(one) for one in sorted(numbers)]
 
 
 def look_like_questions(claims: Sequence[Claim]) -> bool:

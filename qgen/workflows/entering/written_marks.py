@@ -23,6 +23,7 @@ from qgen.workflows.entering.rubrics import Rubric, RubricKeys
 from qgen.workflows.entering.schemes import first_rubric
 
 NOT_ATTEMPTED = "-"
+OUT_OF = "max"  # the column by which grading knows a mark from before the question's marks changed
 _END_OF_A_ROLL = re.compile(r"0[0-9]{2,}")  # such as 004; but a marker may well write 04
 
 
@@ -43,7 +44,8 @@ class Marked(NamedTuple):
     rubric: Rubric
     mark: Mark
     saved: str  # the mark in the file; empty if there is none
-    version: str  # differs once the mark or the rubric has changed
+    version: str  # differs once the mark, its maximum or the rubric has changed
+    was_out_of: str = ""  # of the saved mark, if the question now carries other marks
 
     @property
     def question(self) -> Question:
@@ -61,9 +63,12 @@ def marked(pile: Pile, script: InHand, place: int, wording: Wording) -> Marked:
     line = lines_of(pile, script).get(paper.labels[place])
     mark = mark_in(line, rubric, paper.questions[place]) if line else Mark()
     cells = [line[title] for title in ("mark", "comment", "items")] if line else []
-    version = digest(repr([rubric.version, *cells]))
+    most = rounded(paper.questions[place].scheme.marks)
+    version = digest(repr([rubric.version, most, *cells]))
     saved = line["mark"].strip() if line else ""
-    return Marked(script, place, key, rubric, mark, saved, version)
+    out_of = line.get(OUT_OF, "").strip() if line else ""
+    was_out_of = "" if out_of == most else out_of
+    return Marked(script, place, key, rubric, mark, saved, version, was_out_of)
 
 
 def give_mark(
@@ -87,7 +92,8 @@ def give_mark(
         beside = next(iter(own.values()), script.whose)
         old = own.get(question.label)
         start = old or {**{title: beside[title] for title in WHOSE}, "question": question.label}
-        new = {**start, **cells} if any(cells.values()) else None
+        out_of = {OUT_OF: rounded(question.scheme.marks)}
+        new = {**start, **cells, **out_of} if any(cells.values()) else None
         key = before.rubric_key
         rubrics = {} if key in entries.rubrics.load() else {key: before.rubric}
         entries.save({entries.marks: with_line(pile.mark_lines, old, new)}, rubrics)
