@@ -50,6 +50,7 @@ def prepare(commands, page):
         build(Path("made"), SEVEN, "--no-solutions").rename("midterm")
         Path("answers.csv").write_text("roll,Q1,Q2,Q3,Q4,Q5,Q6,Q7\n007,1,2,3,4,5,6,A\n")
     if page.name == "grading.md":
+        shutil.copy("answers.csv", "corrected.csv")
         Path("late.csv").write_text("roll,Q1,Q2,Q3,Q4,Q5,Q6,Q7\n009,1,2,3,4,5,6,A\n")
         # These answers fit no paper, since ones that fit the first sitting's would be held.
         Path("makeup.csv").write_text("roll,Q1,Q2,Q3,Q4,Q5,Q6,Q7\n008,99,99,99,99,99,99,\n")

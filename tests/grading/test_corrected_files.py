@@ -96,6 +96,8 @@ def test_marks_out_of_an_earlier_maximum_are_held_by_one_doubt(desk, workbook):
     assert desk.decide("maximum", "accept") == "1=11 2=9 3=7"
     desk.rebuild("marks = 10", "marks = 8")
     assert desk.grade() == "1=held 2=held 3=7"
+    desk.amend("set-mark", "3", "8", roll="1")
+    assert desk.grade() == "1=15 2=held 3=7"
     desk.amend("marks-to-all", "3")
     assert desk.grade() == "1=15 2=15 3=15"
 

@@ -245,6 +245,7 @@ def test_a_lone_script_that_is_perfect_on_one_retired_set_is_held_until_decided(
     assert desk.grade(f"roll,Q1,Q2,Q3\n1,{desk.set_keys[2]}").startswith("1=held")
     assert "and it fits the papers of an earlier build" in desk.graded.doubts[0]
     assert desk.decide("fit", "C").startswith("1=3")
+    assert desk.decide("paper", load_exam(desk.exam).papers[0].code).startswith("1=0")
     assert desk.decide("paper", "absent").startswith("1=absent")
 
 

@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 import qgen
+from qgen.exam.record import load_exam
+from qgen.grading.simulation import simulated_answers
 from tests.grading.classroom import keys, read_rows, save
 from tests.grading.desk import Desk, built, question
 from tests.grading.exams import decide, totals
@@ -128,3 +130,30 @@ def test_guessers_agree_on_no_other_key_so_they_get_only_a_warning(in_sets, tmp_
 def test_scripts_that_say_nothing_of_any_paper_are_not_held(desk):
     assert desk.grade([HEADER, *([roll, "", *[0] * 12] for roll in range(1, 17))]).count("=0") == 16
     assert "held" not in desk.grade([HEADER, *sat(desk, "other", [1, 2])])
+
+
+def test_three_scripts_are_enough_but_not_if_one_in_five_is_perfect(desk):
+    assert desk.grade([HEADER, *sat(desk, "other", [1, 2, 3, 4])]).count("held") == 4
+    strangers = [[roll, "", *range(20, 32)] for roll in range(1, 12)]
+    assert desk.grade([HEADER, *strangers[:3]]).count("held") == 3
+    assert "held" not in desk.grade([HEADER, *strangers[:2]])
+    assert "held" not in desk.grade([HEADER, *strangers[:6], *sat(desk, "exam", [7, 8], ())])
+
+
+def test_blanks_and_questions_that_were_given_to_all_are_no_evidence(desk):
+    assert "held" not in desk.grade([HEADER, *([roll, "", 7, *[""] * 11] for roll in range(1, 17))])
+    desk.amend("marks-to-all", "7,8,9")
+    desk.amend("drop", "10,11,12")
+    rows = [[roll, "", *[""] * 6, *range(20, 26)] for roll in range(1, 17)]
+    assert desk.grade([HEADER, *rows]).count("=3") == 16
+    assert desk.grade([HEADER, *sat(desk, "other")]).count("held") == 16
+
+
+def test_in_one_set_of_trees_a_shared_mistake_is_not_taken_for_another_build(tmp_path):
+    trees = '[[question]]\nkind = "root-value"\nlevel = "easy"\ncount = 8\n'
+    spec = trees + "".join(question(answer) for answer in range(1, 5))
+    desk = Desk(two_builds(tmp_path / "made", spec), tmp_path)
+    for build, habit, held in (("exam", "swapped-players", 0), ("other", None, 30)):
+        (paper,), rng = load_exam(desk.home / build).papers, Random(1)
+        rows = [[roll, "", *simulated_answers(paper, rng, habit, 0.2)] for roll in range(30)]
+        assert desk.grade([HEADER, *rows]).count("held") == held
