@@ -36,6 +36,7 @@ class Changes(NamedTuple):
     changed_papers: list[str]  # all that no longer match what was printed
     has_new_sheets: bool  # the bubbles have moved
     corrected: Mapping[str, list[str]]  # the questions whose key, marks and so on were edited
+    reweighted: list[str]  # the written questions whose marks were edited
     has_new_choice: bool  # which answers count was edited
     compared: int  # papers that both builds have
     withdrawn: list[str]  # papers that were handed out, and no longer are
@@ -66,6 +67,7 @@ def compare(exam: Exam, earlier: Exam) -> Changes:
         if _as_printed(new) != _as_printed(old):
             changed.append(paper.code)
     ids = {slot.id for slot in exam.slots}
+    reweighted = [exam.slots[slot - 1] for slot in sorted(corrected["the marks"])]
     return Changes(
         redrawn={exam.slots[slot - 1].label: codes for slot, codes in redrawn.items() if codes},
         removed=[slot.label for slot in earlier.slots if slot.id not in ids],
@@ -77,6 +79,7 @@ def compare(exam: Exam, earlier: Exam) -> Changes:
             for what, slots in corrected.items()
             if slots
         },
+        reweighted=[slot.label for slot in reweighted if slot.type.is_written],
         has_new_choice=not changed and _counting(exam) != _counting(earlier),
         compared=len(papers),
         withdrawn=_withdrawn(exam, earlier),
@@ -124,6 +127,11 @@ def change_notices(changes: Changes, edition: int) -> Iterator[str]:
         )
     for what, labels in changes.corrected.items():
         yield f"Corrected without drawing again: {what} of {_questions(labels)}."
+    if changes.reweighted:
+        yield (
+            f"Any marks that were already given for {_questions(changes.reweighted)} stay as they "
+            "are: qgen does not scale them. Markers need the new marking guide and workbook."
+        )
     if changes.has_new_choice:
         yield "Corrected without drawing again: which answers count. Check the instructions."
     if not (changes.starts_edition or changes.corrected or changes.has_new_choice):

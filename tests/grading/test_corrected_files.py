@@ -88,7 +88,7 @@ def test_a_longer_download_an_excerpt_and_a_late_file_hold_nobody(desk, later):
 )
 def test_marks_out_of_an_earlier_maximum_are_held_by_one_doubt(desk, workbook):
     assert desk.grade(FORM + "1,3,5\n2,3,5\n3,3,5", workbook) == "1=11 2=9 3=7"
-    desk.rebuild("marks = 4", "marks = 10")
+    assert "does not scale" in " ".join(desk.rebuild("marks = 4", "marks = 10").notices)
     assert desk.grade() == "1=held 2=held 3=7"
     (said,) = desk.graded.doubts
     assert "b.csv marks question 3 out of 4, but it carries 10" in said
@@ -100,6 +100,18 @@ def test_marks_out_of_an_earlier_maximum_are_held_by_one_doubt(desk, workbook):
     assert desk.grade() == "1=15 2=held 3=7"
     desk.amend("marks-to-all", "3")
     assert desk.grade() == "1=15 2=15 3=15"
+
+
+def test_credit_on_appeal_is_pointed_out_once_a_corrected_key_gives_more(desk):
+    desk.grade(ALL + "1,3,6,4,5,\n2,3,6,4,5,")
+    desk.amend("set-mark", "2", "0.5", roll="1")
+    desk.amend("set-mark", "1", "0", roll="2")
+    desk.grade()
+    assert "keeps the mark" not in desk.notices
+    desk.rebuild("answer = 5", "answer = 6")
+    assert desk.grade() == "1=10.5 2=10"
+    assert desk.notices.count("keeps the mark") == 1
+    assert "Roll 1 keeps the mark of 0.5 set for Q2, though the answer now earns 1" in desk.notices
 
 
 def test_scaling_is_remembered_until_it_is_withdrawn(desk):

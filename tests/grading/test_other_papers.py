@@ -112,6 +112,7 @@ def test_last_weeks_quiz_of_fixed_questions_is_held_unless_the_key_is_amended(tm
     assert desk.grade(rows).count("=2") == 20
 
 
+@pytest.mark.thorough
 def test_a_very_large_class_is_held_whole_from_a_sample(in_sets, tmp_path):
     desk = Desk(in_sets, tmp_path)
     for build, held in (("exam", 0), ("other", 2100)):
@@ -149,6 +150,7 @@ def test_blanks_and_questions_that_were_given_to_all_are_no_evidence(desk):
     assert desk.grade([HEADER, *sat(desk, "other")]).count("held") == 16
 
 
+@pytest.mark.thorough
 def test_in_one_set_of_trees_a_shared_mistake_is_not_taken_for_another_build(tmp_path):
     trees = '[[question]]\nkind = "root-value"\nlevel = "easy"\ncount = 8\n'
     spec = trees + "".join(question(answer) for answer in range(1, 5))

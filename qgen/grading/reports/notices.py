@@ -142,12 +142,16 @@ def _doubtful_set_marks(book: Markbook) -> Iterator[str]:
             answer = (result.submission.answers[place] or "").strip() or "-"
             later = book.amended.on(result.paper).amendments[place]
             is_accepted = any(one.action == ACCEPT and one.number > placed.number for one in later)
+            # Credit on appeal that the key outbids, as when the key was corrected by a rebuild.
+            is_outbid = (
+                result.cells[place].units > 0 and not result.paper.questions[place].type.is_written
+            )
             if placed.amendment.answer not in ("", answer):
                 yield (
                     f'{keeps}, though its entry was then "{placed.amendment.answer}" and is now '
                     f'"{answer}". To use the new one, {undo}'
                 )
-            elif is_accepted and typed[place].units > result.cells[place].units:
+            elif (is_accepted or is_outbid) and typed[place].units > result.cells[place].units:
                 yield (
                     f"{keeps}, though the answer now earns {typed[place].shown}. "
                     f"To give that, {undo}"
