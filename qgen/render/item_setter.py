@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 BOX_HEIGHT = 16
 HINT_SIZE, NOTE_SIZE = 8, 8.5
 _BOX_PEN = Pen(0.7)
+_BOX_GAP = 3.5  # between an answer box and the line above it
 SPACE_ABOVE, PARAGRAPH_GAP = 10, 3
 _NARROWEST_BESIDE = 180  # points of text, beside a figure
 _TALLEST_BESIDE = 1.8  # times the figure's height. Taller text is shorter under the figure
@@ -102,10 +103,12 @@ class ItemSetter:
             if len(closer) == 1 and closer[0].drawing.height == blocks[-1].drawing.height:
                 blocks = [*blocks[: -len(self.typesetter.blocks(elements[-1], width))], *closer]
         text = stack(blocks, width)
-        top = text.height + 2 if blocks else 0
-        if blocks and blocks[-1].line_end <= room:
-            # The box starts a little under the line above, so that it cuts no descender.
-            top = text.height - 10 * LEADING * self.scale + 0.4
+        top = text.height + _BOX_GAP if blocks else 0
+        if blocks and blocks[-1].line_end <= room:  # the box shares the last line
+            line_height = 10 * LEADING * self.scale
+            top = text.height - line_height + 0.4
+            if blocks[-1].drawing.height > 1.5 * line_height:  # another line is right above it
+                top += _BOX_GAP
         shapes = (Placed(0, 0, text), Placed(width - box.width, top, box))
         return Block(Drawing(width, max(text.height, top + box.height), shapes), PARAGRAPH_GAP)
 

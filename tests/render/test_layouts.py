@@ -109,6 +109,21 @@ def test_the_box_shares_the_last_line_and_a_small_figure_stands_beside_the_text(
     assert words["minimax"]["top"] < words["14"]["top"]
 
 
+def test_a_box_on_the_last_of_several_lines_stands_clear_of_the_line_above(tmp_path):
+    spec = '[[question]]\nkind = "custom"\ntext = "Add up\\ntwo and two."\nanswer = 4\n'
+    _, words, shapes = first_page(build(tmp_path, COMPACT + spec))
+    (box,) = [one for one in shapes if one["top"] < words["two."]["bottom"] < one["bottom"]]
+    assert box["top"] - words["Add"]["bottom"] > 3
+
+
+@both_layouts
+def test_a_tree_is_redrawn_in_a_frame_without_lines(tmp_path, layout):
+    spec = '[[question]]\nkind = "best-reordering"\ntype = "WRITTEN"\ntree = "[[3,5],[2,9]]"\n'
+    (_, height), words, shapes = first_page(build(tmp_path, layout + spec))
+    under = [one for one in shapes if words["examined."]["top"] < one["top"] < height - 60]
+    assert [round(one["bottom"] - one["top"]) for one in under] == [240]
+
+
 @both_layouts
 def test_a_booklet_paper_has_no_boxes_or_lines(tmp_path, layout):
     spec = f'{WRITTEN}[[question]]\nkind = "custom"\ntext = "How many?"\nanswer = 4\nspace = 2\n'
