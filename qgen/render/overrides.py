@@ -111,7 +111,10 @@ _WISHES = (
     ),
     _Fact(
         "booklet = true",
-        lambda exam, sheet: [q for q in sheet.questions if q.is_booklet],
+        # A list is printed by "paper/lists", which would hide that `question` takes no notice.
+        lambda exam, sheet: [
+            q for q in sheet.questions if q.is_booklet and q.type not in ("SET", "SEQ")
+        ],
         lambda q: {"is_booklet": False},
     ),
 )

@@ -160,7 +160,7 @@ def _split_into_pages(
         if used > height:
             raise DoesNotFitError(
                 f"{name} is too tall for one page. Shorten its text, or use fewer plies, "
-                "a smaller image or less space."
+                "a smaller image, less space, smaller type or narrower margins."
             )
     yield page
 

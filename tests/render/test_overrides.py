@@ -64,7 +64,8 @@ def test_harmless_macros_apply_in_the_compact_layout(tmp_path):
 
 
 def test_a_setting_that_a_macro_ignores_gets_a_notice(tmp_path):
-    spec = with_macros(tmp_path, COMPACT + "booklet = true\n" + ONE, "part", "question")
+    a_list = '[[question]]\nkind = "pruned-leaves"\ntype = "SET"\nlevel = "easy"\n'
+    spec = with_macros(tmp_path, COMPACT + "booklet = true\n" + ONE + a_list, "part", "question")
     said = run("build", spec, "-o", tmp_path / "exam").stderr
     assert 'paper.part takes no notice of layout = "compact"' in said
     assert "paper.question takes no notice of booklet = true" in said
