@@ -140,7 +140,10 @@ class _Painter:
             if isinstance(shape, Placed):
                 x, y, inner, scale, turned = shape
                 content = self.drawings.get(inner) or self._drawing(inner)
-                parts += (_placing_operators(x, y, scale, turned), content, "Q")
+                if x or y or turned or scale != 1:
+                    parts += (_placing_operators(x, y, scale, turned), content, "Q")
+                else:
+                    parts.append(content)
             else:
                 parts.append(self.shapes.get(shape) or self._shape(shape))
         return "\n".join(parts)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import nodes, pass_context
 from jinja2.compiler import CodeGenerator, Frame
-from jinja2.runtime import Context, LoopContext, Macro
+from jinja2.runtime import Context, LoopContext, Macro, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 from markupsafe import Markup, escape
@@ -89,13 +89,19 @@ def _check_width(_context: Any, value: object) -> object:
 
 
 _escaped_text = lru_cache(maxsize=4096)(escape)
+_NOTHING = Markup()
 
 
 def quick_escape(value: object) -> Markup:
     """What `escape` gives, which a template calls for each {{ }}; but it seldom makes a copy."""
-    if type(value) is Markup:
-        return value
-    return _escaped_text(value) if type(value) in (str, int) else escape(value)
+    value_type = type(value)
+    if value_type is Markup:
+        return cast(Markup, value)
+    if value_type is str or value_type is int:
+        return _escaped_text(value)
+    if value_type is Undefined:  # what {{ "x" if false }} gives. An unknown name is another type
+        return _NOTHING
+    return escape(value)
 
 
 class _Compiler(CodeGenerator):
@@ -134,7 +140,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return obj.__dict__[attribute]
         if type(obj) is Macros and attribute[0] != "_" and attribute in obj.__dict__:
             return obj.__dict__[attribute]
-        if type(obj) is LoopContext and attribute in ("index", "last"):
+        if type(obj) is LoopContext and attribute in ("index", "last", "revindex"):
             return getattr(obj, attribute)
         return super().getattr(obj, attribute)
 

@@ -144,8 +144,12 @@ class Game(Instance):
         return exact_values(self.tree)
 
     @cached_property
+    def shape(self) -> Node:
+        return shape_of(self.tree)
+
+    @cached_property
     def _named(self) -> _Naming:
-        return _naming(shape_of(self.tree))
+        return _naming(self.shape)
 
     @cached_property
     def names(self) -> dict[NodePath, str]:

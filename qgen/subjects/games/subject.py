@@ -16,7 +16,7 @@ from qgen.subjects.games.game import FIGURE_KEY, Conventions, Game, LegendNeeds
 from qgen.subjects.games.rules import Rules
 from qgen.subjects.games.solvers.mistakes import MISTAKES
 from qgen.subjects.games.tree_kind import TreeKind
-from qgen.subjects.games.trees import parse_question_tree
+from qgen.subjects.games.trees import parse_question_tree, shape_and_leaves
 from qgen.wording.templates import Wording
 
 
@@ -58,7 +58,9 @@ class Games(Subject):
         if not stored.notation:
             return Conventions(rules)
         game = Game(parse_question_tree(stored.notation), rules)
-        game.notation = stored.notation  # which saves writing it again
+        # These save working them out again.
+        game.notation = stored.notation
+        game.shape, _ = shape_and_leaves(stored.notation)
         return game
 
     def draw_figure(self, element: Element, width: float) -> Drawing:

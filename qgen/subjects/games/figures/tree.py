@@ -97,6 +97,7 @@ class TreeParts:
         self.players, self.labels, self.density = players, labels, density
         self.leaf_width, self.leaf_height = leaf_size
         self.leaves = [path for path, node in self.nodes.items() if not node.children]
+        self.subtree = cache(self._subtree)
         texts = {
             path: chance_texts(node.chances) for path, node in self.nodes.items() if node.chances
         }
@@ -113,6 +114,11 @@ class TreeParts:
         self.edge, self.outline = cache(self._edge), cache(self._outline)
         self.payoff, self.cut_mark = cache(self._payoff), cache(self._cut_mark)
         self.value_above = cache(self._value_above)
+        self.value_beside = lru_cache(maxsize=4096)(self._value_beside)
+
+    def _subtree(self, top: Path) -> frozenset[Path]:
+        """This node and all below it."""
+        return frozenset(path for path, _ in self.nodes[top].walk(top))
 
     def _make_level_labels(self) -> Iterator[Text]:
         """The words down the left edge. A level whose nodes differ in role has none."""
@@ -206,7 +212,7 @@ class TreeParts:
         small = max(SMALLEST_TYPE, size - 1.5) if len(name) < 3 else SMALLEST_TYPE
         return _centred(x, y + sink, name, small)
 
-    def value_beside(self, path: Path, value: str, window: Sequence[str] = ()) -> Iterator[Text]:
+    def _value_beside(self, path: Path, value: str, window: Sequence[str] = ()) -> list[Text]:
         """A node's value at its right, with α and β under it."""
         x, y = self.centres[path]
         x = x + self.density.node_width / 2 + 2
@@ -216,9 +222,10 @@ class TreeParts:
             y -= 2.5
         else:
             y -= 6.5
-        yield Text(x, y, value, self.density.type_size, SANS_BOLD)
+        shapes = [Text(x, y, value, self.density.type_size, SANS_BOLD)]
         for row, line in enumerate(window, start=1):
-            yield Text(x, y + 8.2 * row, line, SMALLEST_TYPE, SANS, SOFT)
+            shapes.append(Text(x, y + 8.2 * row, line, SMALLEST_TYPE, SANS, SOFT))
+        return shapes
 
     def _value_above(self, path: Path, value: str) -> tuple[Shape, ...]:
         """A node's value on the edge above it."""
@@ -332,8 +339,7 @@ def _drawn(fitted: _Fitted, notes: Annotations) -> Drawing:
     if notes.values or notes.thick or unreached:
         best_line = [notes.line[: depth + 1] for depth in range(len(notes.line))]
         skeleton = _edges_and_nodes(parts, notes.thick.union(best_line), unreached)
-        shapes = [Placed(0, 0, skeleton), Placed(0, 0, _lettering(parts))]
-        shapes += _solution(parts, notes)
+        shapes = [*skeleton, Placed(0, 0, _lettering(parts)), *_solution(parts, notes)]
     else:
         shapes = [Placed(0, 0, _bare_figure(parts))]
     for path, lines in zip(parts.leaves, payoffs, strict=True):
@@ -346,27 +352,32 @@ def _drawn(fitted: _Fitted, notes: Annotations) -> Drawing:
 
 def _unreached(parts: TreeParts, notes: Annotations) -> frozenset[Path]:
     """The nodes that the search never visits: those on or under a cut branch."""
-    unreached: set[Path] = set()
-    if notes.cut_branches:
-        for path in parts.nodes:
-            if path in notes.cut_branches or path[:-1] in unreached:
-                unreached.add(path)
-    return frozenset(unreached)
+    return frozenset().union(*[parts.subtree(branch) for branch in notes.cut_branches])
 
 
-@lru_cache(maxsize=256)
 def _edges_and_nodes(
     parts: TreeParts, thick: frozenset[Path], unreached: frozenset[Path]
+) -> Iterator[Shape]:
+    """The lines of a figure. What hangs from one move recurs far more often than a whole tree."""
+    for position in range(len(parts.nodes[()].children)):
+        paths = parts.subtree((position,))
+        yield Placed(0, 0, _move(parts, position, thick & paths, unreached & paths))
+    yield parts.outline((), True)
+
+
+@lru_cache(maxsize=2048)
+def _move(
+    parts: TreeParts, position: int, thick: frozenset[Path], unreached: frozenset[Path]
 ) -> Drawing:
+    """The edges and nodes of one of the root's moves, and of all below it."""
+    paths = sorted(parts.subtree((position,)))
     shapes: list[Shape] = []
-    for path in parts.nodes:
+    for path in paths:
         if path in unreached:
             shapes.append(parts.edge(path, _UNREACHED))
-        elif path in thick:
-            shapes.append(parts.edge(path, _BEST))
-        elif path:  # no edge leads into the root
-            shapes.append(parts.edge(path, _EDGE))
-    shapes += [parts.outline(path, path not in unreached) for path in parts.nodes]
+        else:
+            shapes.append(parts.edge(path, _BEST if path in thick else _EDGE))
+    shapes += [parts.outline(path, path not in unreached) for path in paths]
     return Drawing(parts.layout.width, parts.layout.height, tuple(shapes))
 
 
@@ -389,7 +400,7 @@ def _lettering(parts: TreeParts) -> Drawing:
 @lru_cache(maxsize=512)
 def _bare_figure(parts: TreeParts) -> Drawing:
     """Everything in an unsolved figure but the leaves' values."""
-    shapes = [*_edges_and_nodes(parts, frozenset(), frozenset()).shapes, *parts.lettering()]
+    shapes = [*_edges_and_nodes(parts, frozenset(), frozenset()), *parts.lettering()]
     for path, node in parts.nodes.items():
         if label := own_label(node):
             shapes += parts.value_beside(path, label)

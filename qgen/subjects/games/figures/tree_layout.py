@@ -78,7 +78,7 @@ def own_label(node: Node) -> str:
 def room_for(notes: Annotations, density: Density) -> float:
     """The width that every node leaves for its solution; rounded up, so that layouts recur."""
     size = density.type_size if density.values_beside else SMALLEST_TYPE
-    widths = [text_width(value, size, SANS_BOLD) for value in notes.values.values()]
+    widths = [text_width(value, size, SANS_BOLD) for value in set(notes.values.values())]
     if density.values_beside:
         lines = set().union(*notes.windows.values())
         widths += [text_width(line, SMALLEST_TYPE) for line in lines]
