@@ -17,6 +17,7 @@ from qgen.exam.outline import (
     Item,
     Section,
     in_printed_order,
+    label_order,
     part_label,
     printed_label,
     questions_of,
@@ -243,8 +244,10 @@ def _item_view(
         _item_view(exam, part, part_label(label, at), views) for at, part in enumerate(item.parts)
     ]
     rubric = _rubric(exam, item) if parts else None
+    spec_number, _, _ = label_order(exam.slots[own[0].slot - 1].label)
     return SimpleNamespace(
         number=shown_number(label),
+        spec_number=spec_number,  # of the whole question
         own_label=_own_label(label),
         marks=exam.most_marks(item.member()),
         is_alternative=item.is_alternative,

@@ -173,6 +173,23 @@ def unstated_conventions(question: Question, wording: Wording) -> list[str]:
     return [name for name, other in others.items() if asked(other) == asked(instance)]
 
 
+def is_worded_by(param: str, question: Question, wording: Wording) -> bool:
+    """Whether the question or its solution would read otherwise without this one of its params."""
+    kind, instance = kind_named(question.kind), load_instance(question.instance)
+    answer, template = kind.solve(instance, question.params), f"kinds/{kind.name}"
+    facts = SimpleNamespace(answer=answer, **kind.explain(instance, question.params))
+    choices = restored_choices(question, kind, instance, answer)
+
+    def said(view: SimpleNamespace) -> list[Markup]:
+        options = [wording.say(template, "option", view, choice) for choice in choices]
+        solution = wording.say(template, "solution", view, facts)
+        return [wording.say(template, "ask", view), *options, solution]
+
+    without = {name: value for name, value in question.params.items() if name != param}
+    changed = question._replace(params=without)
+    return said(_view_of(question, instance)) != said(_view_of(changed, instance))
+
+
 def first_divergence(question: Question, mistake: str) -> SimpleNamespace | None:
     """Facts about the first step at which the mistake matters, if that can be shown."""
     kind, instance = kind_named(question.kind), load_instance(question.instance)

@@ -11,13 +11,19 @@ from qgen.exam.views import printed_view
 from qgen.fonts import is_left_unshaped, is_right_to_left
 from qgen.questions.question import Question
 from qgen.questions.registry import is_generated, kind_named
-from qgen.questions.words import unstated_conventions
+from qgen.questions.words import is_worded_by, unstated_conventions
 from qgen.render.overrides import ignored_settings
 from qgen.render.printer import Printer
 from qgen.wording.templates import wording
 
 _MOST_LISTED = 5
 _MOST_MINUTES_A_MARK = 4  # GATE allows 1.8
+# The params of a teacher's own question that an older copy of its template does not know.
+_NEWER_PARAMS = {
+    "markdown": "prints its Markdown and maths as typed",
+    "image_width": "takes no notice of its image_width",
+    "moved": "does not say in its solution where the shuffled options went",
+}
 
 
 def build_notices(exam: Exam, assets: Path) -> list[str]:
@@ -25,6 +31,7 @@ def build_notices(exam: Exam, assets: Path) -> list[str]:
     return [
         *printing_notices(exam, printer),
         *_dropped_conventions(exam, printer),
+        *_ignored_in_own_questions(exam, printer),
         *_forced_keys(exam),
         *_telling_repeats(exam),
         *_too_few_marks(exam),
@@ -95,6 +102,22 @@ def _dropped_conventions(exam: Exam, printer: Printer) -> Iterator[str]:
                 f"With your templates, question {view.spec_number} ({question.kind}) leaves out "
                 f"the {what}, on which its key depends. Restore that part."
             )
+
+
+def _ignored_in_own_questions(exam: Exam, printer: Printer) -> Iterator[str]:
+    """Where the teacher's copy of a kind's template leaves out what ours would print."""
+    if not printer.wording.own:
+        return
+    for slot, versions in _by_slot(exam).items():
+        for param, fault in _NEWER_PARAMS.items():
+            question = next((one for one in versions if param in one.params), None)
+            if not (question and is_worded_by(param, question, wording())):
+                continue
+            if not is_worded_by(param, question, printer.wording):
+                yield (
+                    f"With your templates, question {_label(exam, slot)} {fault}. Start again "
+                    f'from the one that "qgen templates {question.kind} -o new" copies out.'
+                )
 
 
 def _label(exam: Exam, slot: int) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+import qgen
 from tests.helpers import build, pdf_text, refusal, run, write_spec
 
 # Macros as a teacher could have written them before parts, choice, lists and layouts existed.
@@ -78,3 +79,32 @@ def test_they_are_not_asked_about_lists_or_later_editions(tmp_path):
     text = pdf_text(build(tmp_path, spec + "redraw = 1", "--force") / "print" / "papers.pdf")
     assert "Write the numbers in order" in text
     assert text.count("Set A, edition 2") == 1 + text.count("Page ")
+
+
+@pytest.mark.parametrize(
+    ("text", "shuffles", "faults"),
+    [
+        ("Plain words?", "false", []),
+        ("Is $b^d$ large?", "false", ["prints its Markdown and maths as typed"]),
+        ("Plain words?", "true", ["does not say in its solution where the shuffled options went"]),
+    ],
+)
+def test_an_old_template_for_own_questions_gets_a_notice(tmp_path, text, shuffles, faults):
+    old = """
+        {% macro ask(q) %}<p>{{ q.text | lines }}</p>{% endmacro %}
+        {% macro solution(q, s) %}<p>{{ q.solution | lines }}</p>{% endmacro %}"""
+    write_spec(tmp_path / "mine" / "kinds", old, "custom.j2")
+    spec = f"""
+        markdown = true
+        templates = "mine"
+        [[question]]
+        kind = "custom"
+        text = "{text}"
+        options = ["red", "green", "blue", "grey"]
+        answer = "A"
+        shuffle_options = {shuffles}
+        solution = "A is right, as B shows."
+    """
+    built = qgen.build(write_spec(tmp_path, spec), tmp_path / "exam", sets=4, seed=1)
+    said = [notice.partition(". ")[0] for notice in built.notices if "templates" in notice]
+    assert said == [f"With your templates, question 1 {fault}" for fault in faults]

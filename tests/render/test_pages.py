@@ -97,6 +97,16 @@ def test_a_tree_that_cannot_fit_is_refused_before_anything_is_written(tmp_path, 
     assert not (tmp_path / "exam").exists()
 
 
+@pytest.mark.parametrize("layout", ["roomy", "compact"])
+def test_a_part_that_cannot_fit_is_not_blamed_on_the_first_part(tmp_path, layout):
+    parts = ["depth = 2", "branching = 1, depth = 25"]
+    spec = f'layout = "{layout}"\nfont_size = "11 pt"\n[[question]]\n' + "".join(
+        f'[[question.part]]\nkind = "root-value"\ntree = {{ {tree} }}\n' for tree in parts
+    )
+    said = refusal("build", write_spec(tmp_path, spec), "-o", tmp_path / "exam")
+    assert "Question 1 of the spec is too tall" in said
+
+
 def test_a_shared_figure_is_repeated_when_its_questions_need_another_page(tmp_path):
     spec = '[[question]]\nkind = ["root-value", "best-move", "pruned-count"]\nspace = 12'
     spec += "\ntree = { branching = 3, depth = 3 }"

@@ -38,6 +38,13 @@ def _list_rules(value: object) -> object:
     return _LIST_RULES(value)
 
 
+def _font_size(value: object) -> object:
+    """A size in points, from a number or from text such as "12pt"."""
+    if isinstance(value, str):
+        value = value.strip().lower().removesuffix("pt")
+    return amount(_SMALLEST_FONT_SIZE, limits.LARGEST_FONT_SIZE)(value)
+
+
 def _margin(value: object) -> float:
     """A length in millimetres, from a number of them or from text such as "2cm" or "0.75in"."""
     least, most = _NARROWEST_MARGIN, limits.WIDEST_MARGIN
@@ -92,7 +99,7 @@ PAGE_KEYS = {
     "logo": Setting(text, "", file="image"),
     "page": Setting(one_of(["A4", "Letter"]), "A4"),
     "layout": Setting(one_of(["roomy", "compact"]), "roomy"),
-    "font_size": Setting(amount(_SMALLEST_FONT_SIZE, limits.LARGEST_FONT_SIZE), 10),
+    "font_size": Setting(_font_size, 10),
     "margins": Setting(_margins, {}, table=_MARGINS),
     "booklet": Setting(flag, False),
     "double_sided": Setting(flag, False),
