@@ -18,9 +18,17 @@ rl_config.useA85 = 0  # binary streams take half the time
 rl_config.ttfAsciiReadable = 0  # embed only the letters that are used
 
 _FORM_IN_USE = re.compile(r"/FormXob\.(\w+) Do")
-_QUICK_COMPRESSION = 2  # under half the time of zlib's usual level, for slightly larger files
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+
+class _QuickCompression:
+    """A stream filter that takes under half the time of reportlab's, for slightly larger files."""
+
+    pdfname = "FlateDecode"
+
+    def encode(self, content: str | bytes) -> bytes:
+        return zlib.compress(content.encode() if isinstance(content, str) else content, level=2)
 
 
 class LeanCanvas(Canvas):
@@ -34,16 +42,17 @@ class LeanCanvas(Canvas):
     _formsinuse: list[str]
 
     def __init__(self, output: BytesIO, first_font: str) -> None:
-        super().__init__(output, invariant=True, pageCompression=1, initialFontName=first_font)  # type: ignore[arg-type]
+        super().__init__(output, invariant=True, pageCompression=0, initialFontName=first_font)  # type: ignore[arg-type]
+        self._doc.defaultStreamFilters = [_QuickCompression()]
         self._form_count = 0
+        self.embed = cache(self._embed)
         self._page_box = cache(self._new_page_box)
         self._resources = cache(self._new_resources)
 
     def add_page(self, width: float, height: float, operators: str) -> None:
-        content = PDFStream(
-            PDFDictionary({"Filter": PDFName("FlateDecode")}),
-            zlib.compress(operators.encode(), _QUICK_COMPRESSION),
-        )
+        compression = _QuickCompression()
+        named = PDFDictionary({"Filter": PDFName(compression.pdfname)})
+        content = PDFStream(named, compression.encode(operators))
         page = {
             "Type": PDFName("Page"),
             "Parent": self._doc.Reference(self._doc.Pages),
@@ -86,7 +95,7 @@ class LeanCanvas(Canvas):
         self.endForm()
         return f"/{self._doc.getXObjectName(name)} Do"
 
-    def embed(self, character: str, font: TTFont) -> tuple[str, str]:
+    def _embed(self, character: str, font: TTFont) -> tuple[str, str]:
         """Put a character in the file. Returns its font's name there, and its hexadecimal code."""
         ((subset, code),) = font.splitString(character, self._doc)
         return font.getSubsetInternalName(subset, self._doc), code.hex()
