@@ -1,5 +1,6 @@
 """Grade's pages, asked for as the browser asks: files, doubts, and what is refused."""
 
+import json
 import re
 import shutil
 from html import unescape
@@ -219,6 +220,10 @@ def test_the_edition_is_asked_once_until_there_is_another_or_the_pile_is_mixed(
     assert edition_of("R2") == "asked"
     post(client, f"{GRADE}/type/editions", pile_edition=2)
     assert edition_of("R2") == "2"
+    said = json.loads((exam / PILE_EDITIONS).read_text(encoding="utf-8"))
+    save(exam / PILE_EDITIONS, json.dumps(said | {"day": "2001-01-01"}))
+    assert edition_of("R2") == "asked"
+    post(client, f"{GRADE}/type/editions", pile_edition=2)
     rebuild(1, 2, 3, 4)
     assert edition_of("R2") == "asked"
     for damage in ("", "[]", '{"format": 1}'):

@@ -271,3 +271,10 @@ def test_a_change_of_layout_draws_nothing_again(tmp_path, command):
     assert after.pop("compact_stem")
     assert after == before
     assert "Conventions" in pdf_text(papers(exam))
+
+
+def test_a_booklet_is_to_name_a_later_edition(tmp_path):
+    spec = 'booklet = true\n[[question]]\nkind = "root-value"\n'
+    assert "copy this paper’s set onto" in pdf_text(papers(build(tmp_path, spec, "--seed", 1)))
+    again = build(tmp_path, spec + "redraw = 1", "--force")
+    assert "copy this paper’s set and edition onto" in pdf_text(papers(again))

@@ -42,6 +42,7 @@ def _cut(game: Game, cut: Cut) -> SimpleNamespace:
         is_weak=game.rules.cutoff == "weak",
         source=setter_name(game, cut.path, game.tree.at(cut.path).role.opponent),
         skipped=[node_facts(game, branch) for branch in branches],
+        skips_only_leaves=all(branch in game.numbers for branch in branches),
         leaves=[game.leaf_names[path] for path in below if path in game.numbers],
     )
 

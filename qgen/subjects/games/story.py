@@ -71,6 +71,7 @@ class _Teller:
     def leave(self, step: Leave) -> None:
         line = self._line(step.path)
         line.children, line.cut = self.returns[step.path], self.cuts.get(step.path)
+        line.reads_only_leaves = all(child.node.number for child in line.children)
         line.value, line.sign, alpha, beta = self.found[step.path]
         role = self.game.tree.at(step.path).role
         line.bound = bound = beta if role is MAX else alpha

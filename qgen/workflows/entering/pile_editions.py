@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from datetime import date
 from pathlib import Path
 
 from qgen import limits
@@ -15,7 +16,7 @@ _FORMAT = 1
 
 
 def load_editions(folder: Path, papers: Papers) -> list[int]:
-    """None if the exam has had a new edition since, for that may be the one that was sat next.
+    """Those said today. Another day's pile, or one after a new edition, may be on another.
 
     A file that is missing or damaged also gives none, so the teacher is simply asked again.
     """
@@ -24,7 +25,7 @@ def load_editions(folder: Path, papers: Papers) -> list[int]:
         return []
     try:
         data = json.loads(read_text(path, limits.PILE_EDITIONS_BYTES))
-        if (data["format"], data["exam"], data["latest"]) != _written_for(papers):
+        if any(data[key] != value for key, value in _written_for(papers).items()):
             return []
         return [number for number in sorted(papers.editions) if number in data["editions"]]
     except (InputError, LookupError, RecursionError, TypeError, ValueError):
@@ -34,11 +35,11 @@ def load_editions(folder: Path, papers: Papers) -> list[int]:
 def save_editions(folder: Path, papers: Papers, editions: Collection[int]) -> None:
     for edition in editions:
         papers.check_edition(edition)
-    version, exam, latest = _written_for(papers)
-    data = {"format": version, "exam": exam, "latest": latest, "editions": sorted(editions)}
+    data = _written_for(papers) | {"editions": sorted(editions)}
     with working_in(folder), staged(folder, stale=[], last=PILE_EDITIONS) as stage:
         stage.write(PILE_EDITIONS, json.dumps(data).encode())
 
 
-def _written_for(papers: Papers) -> tuple[int, str, int]:
-    return _FORMAT, papers.exam.id, papers.exam.edition
+def _written_for(papers: Papers) -> dict[str, object]:
+    exam, today = papers.exam, date.today().isoformat()
+    return {"format": _FORMAT, "exam": exam.id, "latest": exam.edition, "day": today}
