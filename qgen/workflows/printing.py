@@ -6,6 +6,7 @@ from hashlib import sha256
 from itertools import chain
 from math import ceil
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from qgen.exam.model import Exam, Paper
@@ -124,6 +125,11 @@ def _print_chunk(chunk: _Chunk) -> _Printed:
     return done
 
 
+def _hand_out(task: tuple[Exam, Path, list[SimpleNamespace]]) -> bytes:
+    exam, assets, rows = task
+    return Printer(exam, assets).document("handout", rows)
+
+
 def workers_for(papers: int, workers: int) -> int:
     """How many of the workers an exam of this size can keep busy."""
     return min(workers, ceil(papers / CHUNK))
@@ -163,10 +169,12 @@ def print_exam(
                 merged[name] = MergedPdf(_part(stage, name, number))
         if progress:
             progress(len(done.page_counts[PAPERS]), len(papers))
+    lengths = done.page_counts[PAPERS]
+    # A worker prints this list while the merged files are written.
+    hand_out = run(_hand_out, [(bare, assets, hand_out_rows(exam, lengths))])
     for name, pdf in merged.items():
         pdf.write(stage.path(name))
-    lengths = done.page_counts[PAPERS]
-    stage.write(HAND_OUT, printer.document("handout", hand_out_rows(exam, lengths)))
+    stage.write(HAND_OUT, next(hand_out))
     notices = done.notices + teachers_notices
     answer_sheets = sum(done.page_counts.get(SHEETS, []))
     return Printout(lengths, answer_sheets, list(dict.fromkeys(notices)))

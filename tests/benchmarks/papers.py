@@ -8,6 +8,7 @@ import shutil
 from tests.benchmarks.harness import Row
 
 KINDS = ("root-value", "best-move", "pruned-count", "examined-count", "pruned-leaves")
+ROUNDS = 3
 TREE = "tree = { branching = 3, depth = 3 }"
 SPEC = "".join(f'[[question]]\nkind = "{kind}"\ncount = 2\n{TREE}\n' for kind in KINDS)
 
@@ -28,14 +29,15 @@ def build(bench, students, *options, repeats=1):
 def run(bench):
     one = build(bench, 1, repeats=4)
     yield Row("One paper with key and solutions, from a cold start", one, "1 s", one.seconds <= 1)
-    release_1 = bench.release_1()
-    for own in filter(None, (bench, release_1)):
+    releases = list(filter(None, (bench, bench.release_1())))
+    for own in releases:
         build(own, 51)  # fills the bytecode cache, also for the workers and for merging
     for name, options in (("keys", ["--no-solutions"]), ("keys and worked solutions", [])):
-        today = build(bench, 1000, *options)
+        # The releases take turns, so that a slow minute of the machine's spoils only one run.
+        rounds = [[build(own, 1000, *options) for own in releases] for _ in range(ROUNDS)]
+        today, *earlier = map(min, zip(*rounds, strict=True))
         yield Row(f"1,000 papers with {name}", today, "500 MB", (today.megabytes or 0) <= 500)
-        if release_1:
-            old = build(release_1, 1000, *options)
+        for old in earlier:
             ratio = old.seconds / today.seconds
             comparison = f"Release 1.0.0 on those: today's is {ratio:.2f} times as fast"
             if old.cpu_seconds and today.cpu_seconds:

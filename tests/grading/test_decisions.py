@@ -98,7 +98,7 @@ def test_a_roll_with_two_digits_swapped_is_the_first_suggestion(tmp_path):
 
 def test_the_manuals_review_file_is_the_real_one(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "grading.md").read_text(encoding="utf-8")
-    answers, filled_in = re.findall(r"```csv\n(.*?)```", page, re.S)
+    answers, filled_in = re.findall(r"```csv\n(.*?)```", page, re.S)[:2]
     spec = question(3) + question(more='options = ["x", "y"]\nanswer = "B"') + question(marks=4)
     desk = Desk(built(tmp_path / "made", spec, "roll\n007\n008\n009"), tmp_path)
     desk.grade(answers)

@@ -15,7 +15,8 @@ MANUAL = (Path(__file__).parents[3] / "docs" / "graphs.md").read_text(encoding="
 
 
 def test_the_manuals_first_example_is_what_is_printed():
-    command, printed = re.search(r"```\n> qgen (.*?)\n(.*?)```", MANUAL, re.DOTALL).groups()
+    example = re.search(r"```\nqgen (.*?)\n```\n\n```text output\n(.*?)```", MANUAL, re.DOTALL)
+    command, printed = example.groups()
     assert run(*shlex.split(command)).stdout == printed
 
 

@@ -40,13 +40,11 @@ def solved(tree: Node, rules: Rules, *, pruning: bool) -> Annotations:
         inner = {path: vector_text(backup.vectors[path]) for path in backup.choices}
         return Annotations(inner, line=backup.line)
     trace = search_with_steps(tree, rules, pruning=pruning)
-    found = findings(trace)
-    windows = {
-        path: (f"α={typeset(finding.alpha)}", f"β={typeset(finding.beta)}")
-        for path, finding in found.items()
-        if pruning and not tree.at(path).chances
-    }
-    values = {path: finding.sign + typeset(finding.value) for path, finding in found.items()}
+    values, windows = {}, {}
+    for path, (value, sign, alpha, beta) in findings(trace).items():
+        values[path] = sign + typeset(value)
+        if pruning and not tree.at(path).chances:
+            windows[path] = (f"α={typeset(alpha)}", f"β={typeset(beta)}")
     line: Path = ()
     if trace.move:
         line = (trace.move - 1, *best_line(tree.children[trace.move - 1], rules))

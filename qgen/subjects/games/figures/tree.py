@@ -289,6 +289,7 @@ def _ems(text: str) -> float:
     return text_width(text, 1)
 
 
+@lru_cache(maxsize=1024)
 def _leaf_size(widest: str, rows: int, density: Density) -> tuple[float, float]:
     """The size of a leaf's box: two characters at least, so that versions share their parts."""
     size = density.type_size

@@ -77,6 +77,8 @@ def own_label(node: Node) -> str:
 
 def room_for(notes: Annotations, density: Density) -> float:
     """The width that every node leaves for its solution; rounded up, so that layouts recur."""
+    if not (notes.values or notes.windows):
+        return 0
     size = density.type_size if density.values_beside else SMALLEST_TYPE
     widths = [text_width(value, size, SANS_BOLD) for value in set(notes.values.values())]
     if density.values_beside:

@@ -224,6 +224,8 @@ class PruningPlanner:
                     yield EXACT, task.low + rank
                 elif task.floor >= 0:
                     yield FAIL_LOW, 0
+            if task.goal == FAIL_HIGH:  # where those do not fit, the count mostly calls for a cut
+                yield FAIL_HIGH, 0
         elif task.goal == REACHED and self.tie_is_inside and rng.random() * (task.floor + 2) < 1:
             yield EXACT, task.target
         elif task.floor >= 0:
