@@ -108,19 +108,20 @@ class ItemSetter:
             line_height = 10 * LEADING * self.scale
             top = text.height - line_height + 0.4
             if blocks[-1].drawing.height > 1.5 * line_height:  # another line is right above it
-                top += _BOX_GAP
+                box = self._answer(answer, width, box_top=_BOX_GAP)
         shapes = (Placed(0, 0, text), Placed(width - box.width, top, box))
         return Block(Drawing(width, max(text.height, top + box.height), shapes), PARAGRAPH_GAP)
 
-    def _answer(self, element: Element, width: float) -> Drawing:
+    def _answer(self, element: Element, width: float, box_top: float = 0) -> Drawing:
         """The hint and the box, as wide as they need to be."""
         box_width = min(attribute(element, "width"), width * 0.6)
         hint = self.typesetter.text(element, width - box_width - 5, Look(HINT_SIZE, colour=SOFT))
         shapes: list[Shape] = [Placed(0, 2.1 * self.scale - 0.4, hint.drawing)]
         height, right = hint.drawing.height + 3, hint.widest
         if box_width:
-            height, right = max(height, BOX_HEIGHT), right + 5 + box_width
-            shapes.append(rectangle(right - box_width - 0.4, 0, box_width, BOX_HEIGHT, _BOX_PEN))
+            height, right = max(height, box_top + BOX_HEIGHT), right + 5 + box_width
+            left = right - box_width - 0.4
+            shapes.append(rectangle(left, box_top, box_width, BOX_HEIGHT, _BOX_PEN))
         return Drawing(right, height, tuple(shapes))
 
     def _with_note(self, text: Block, item: Item, width: float) -> Block:

@@ -114,6 +114,7 @@ def test_a_box_on_the_last_of_several_lines_stands_clear_of_the_line_above(tmp_p
     _, words, shapes = first_page(build(tmp_path, COMPACT + spec))
     (box,) = [one for one in shapes if one["top"] < words["two."]["bottom"] < one["bottom"]]
     assert box["top"] - words["Add"]["bottom"] > 3
+    assert words["integer"]["bottom"] == pytest.approx(words["two."]["bottom"], abs=1)
 
 
 @both_layouts
