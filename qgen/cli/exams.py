@@ -162,7 +162,8 @@ def rename(folder: Path, roll: str, new_roll: str, name: tuple[str, ...], worker
     student = paper.seat.student.roll_and_name
     click.echo(
         f"Paper {paper.code} now belongs to {student}. Answers, decisions and amendments under "
-        "the old roll follow.\nCorrect your roster too, before you build again."
+        "the old roll follow, and a copy that is already printed stays valid.\n"
+        "Correct your roster too, before you build again."
     )
 
 

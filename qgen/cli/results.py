@@ -10,7 +10,7 @@ from qgen.cli.console import WAITING, counted, progress_bar, warn
 from qgen.cli.options import encoding_option, expand_wildcards, results_option, workers_option
 from qgen.cli.usage import Whole
 from qgen.exact import rounded
-from qgen.workflows.files import MARKS, REPORT, grade_command
+from qgen.workflows.files import FEEDBACK, MARKS, REPORT, grade_command
 
 if TYPE_CHECKING:
     from qgen.workflows.appeals import Line
@@ -51,7 +51,9 @@ def announce_grades(graded: "Graded") -> None:
     _echo_list("Held for your decision:", graded.doubts)
     click.echo(f"Marks: {graded.folder / MARKS}")
     if (graded.folder / REPORT).exists():
-        click.echo(f"Open {graded.folder / REPORT}; each student's PDF is in the feedback folder.")
+        has_feedback = any((graded.folder / FEEDBACK).glob("*.pdf"))
+        ending = "; each student's PDF is in the feedback folder." if has_feedback else ""
+        click.echo(f"Open {graded.folder / REPORT}{ending}")
     if graded.held:
         _say_what_is_next(graded)
 

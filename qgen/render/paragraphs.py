@@ -24,6 +24,7 @@ _CODE_SIZE = 0.92  # at which code looks as large as the text around it
 _FORMULA_CLEARANCE = 1  # points, above and below a formula that is taller than its line
 _FOLD_MARK = "  → "
 _PIECES = re.compile(r"\n| |[^ \t\r\n]+")
+_LIST_ITEMS = re.compile(r"[^,;]+[,;]?|[,;]")
 _SHARE_OF_SLACK_AT_LEFT = {"left": 0, "center": 0.5, "right": 1}
 
 
@@ -226,7 +227,7 @@ def _lines(words: Iterator[list[_Piece]], width: float, faces: Typefaces) -> Ite
         elif word[0].text == " ":
             space = word if line else []
         else:
-            parts = _letters(word, faces) if _width_of(word) > width else [word]
+            parts = _broken(word, width, faces) if _width_of(word) > width else [word]
             for part in parts:
                 added = space + part
                 advance = _width_of(added)
@@ -241,17 +242,27 @@ def _lines(words: Iterator[list[_Piece]], width: float, faces: Typefaces) -> Ite
         yield line
 
 
-def _letters(word: list[_Piece], faces: Typefaces) -> Iterator[list[_Piece]]:
-    """The letters of a word that is wider than the line. An accent stays with its letter."""
+def _broken(word: list[_Piece], width: float, faces: Typefaces) -> Iterator[list[_Piece]]:
+    """The parts of a word that is wider than the line.
+
+    A list such as L17,L18 breaks after its commas, since "L1" and "8" would read as other items.
+    """
     for piece in word:
         if piece.formula:
             yield [piece]
-        letters: list[str] = []
-        for character in piece.text:
-            if letters and unicodedata.category(character).startswith("M"):
-                letters[-1] += character
-            else:
-                letters.append(character)
-        for letter in letters:
-            width = faces.width(letter, piece.type.style, piece.type.size)
-            yield [_Piece(letter, piece.type, width)]
+        style, size, _ = piece.type
+        for item in _LIST_ITEMS.findall(piece.text):
+            texts = [item] if faces.width(item, style, size) <= width else _letters(item)
+            for text in texts:
+                yield [_Piece(text, piece.type, faces.width(text, style, size))]
+
+
+def _letters(text: str) -> list[str]:
+    """An accent stays with its letter."""
+    letters: list[str] = []
+    for character in text:
+        if letters and unicodedata.category(character).startswith("M"):
+            letters[-1] += character
+        else:
+            letters.append(character)
+    return letters

@@ -24,7 +24,7 @@ from qgen.wording.filters import series
 from qgen.workers import Progress
 from qgen.workflows.build import check_size
 from qgen.workflows.exclusive import exclusive
-from qgen.workflows.files import MARKS
+from qgen.workflows.files import FEEDBACK, MARKS
 from qgen.workflows.marking import Marking, keep_decisions, open_marking
 from qgen.workflows.printing import makeup_file
 from qgen.workflows.reissue import print_again
@@ -60,7 +60,13 @@ def makeup(
     notices += print_again(exam, marking.folder, seats=seats, workers=workers, progress=progress)
     exam = load_exam(marking.folder)
     papers = [paper for paper in exam.papers if paper.code in new]
-    return Makeup(marking.folder / makeup_file(date), papers, [*_stale(exam, papers), *notices])
+    repeated = list(_stale(exam, papers))
+    if repeated and any((marking.results / FEEDBACK).glob("*.pdf")):
+        repeated.append(
+            "The class's feedback gives away the answers to repeated questions. If you still can, "
+            "hand it out only after the make-up."
+        )
+    return Makeup(marking.folder / makeup_file(date), papers, repeated + notices)
 
 
 def _named(book: Markbook, rolls: Sequence[str]) -> list[Student]:
@@ -157,7 +163,7 @@ def _about_students(book: Markbook, students: Sequence[Student], date: str) -> I
     if any(one.action in (DROP, MARKS_TO_ALL) for one in book.amendments):
         yield (
             f"A question that {AMENDMENTS} drops, or gives to all on every paper, is treated so "
-            "on the make-up too."
+            "on the make-up too. It is still printed there, so tell the students."
         )
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+import qgen
 from qgen.workflows.makeup import makeup
 from tests.grading.classroom import key_of, save
 from tests.grading.desk import ROSTER, Desk, built, question
@@ -200,3 +201,9 @@ def test_the_questions_with_no_fresh_version_are_named_in_one_notice(tmp_path):
     assert makeup(desk.exam, ["1"], "19 March").notices == [
         "Questions 1 and 2 have no fresh version: they are as on the student's first paper."
     ]
+
+
+def test_feedback_that_would_give_away_a_make_up_gets_a_notice(tmp_path):
+    exam = Desk(built(tmp_path / "made", question(1), ROSTER), tmp_path).exam
+    qgen.grade(exam, [save(tmp_path / "answers.csv", "roll,Q1\n1,5\n")])
+    assert "hand it out only after the make-up" in makeup(exam, ["2"], "19 March").notices[1]

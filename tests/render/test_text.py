@@ -47,3 +47,9 @@ def lines_of(markup, width):
 def test_spare_spaces_are_dropped_on_one_line_as_on_several(markup):
     assert lines_of(markup, 200) == ["one two six"]
     assert lines_of(markup, 45) == ["one two", "six"]
+
+
+def test_a_long_list_breaks_after_a_comma_and_never_inside_a_label():
+    lines = lines_of("<b>L16,L17,L18,L24,L26</b>", 55)
+    assert lines == ["L16,L17,", "L18,L24,", "L26"]
+    assert "".join(lines_of("a," + "w" * 30, 55)) == "a," + "w" * 30
