@@ -35,7 +35,7 @@ class LeanCanvas(Canvas):
     """A canvas that takes each page whole, as its operators.
 
     Writing a page's dictionary, and copying it in `merge`, takes longer than its content does.
-    So pages share their sizes and their lists of fonts and forms, and state no defaults.
+    So pages share their lists of fonts and forms, and state no defaults.
     """
 
     _doc: Any
@@ -46,7 +46,6 @@ class LeanCanvas(Canvas):
         self._doc.defaultStreamFilters = [_QuickCompression()]
         self._form_count = 0
         self.embed = cache(self._embed)
-        self._page_box = cache(self._new_page_box)
         self._resources = cache(self._new_resources)
 
     def add_page(self, width: float, height: float, operators: str) -> None:
@@ -56,14 +55,11 @@ class LeanCanvas(Canvas):
         page = {
             "Type": PDFName("Page"),
             "Parent": self._doc.Reference(self._doc.Pages),
-            "MediaBox": self._page_box(width, height),
+            "MediaBox": PDFArray([0, 0, width, height]),  # some readers fail on a shared one
             "Resources": self._resources(frozenset(_FORM_IN_USE.findall(operators))),
             "Contents": self._doc.Reference(content),
         }
         self._doc.addPage(PDFDictionary(page))
-
-    def _new_page_box(self, width: float, height: float) -> Any:
-        return self._doc.Reference(PDFArray([0, 0, width, height]))
 
     def _new_resources(self, forms: frozenset[str]) -> Any:
         fonts = PDFObjectReference("BasicFonts")

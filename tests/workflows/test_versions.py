@@ -49,7 +49,7 @@ def test_avoid_keeps_out_earlier_questions_and_says_when_they_run_out(tmp_path):
     first = build(tmp_path, TINY + "count = 4", out="first")
     second = build(tmp_path, TINY + "count = 4", "--avoid", first, out="second")
     assert len(trees(first) | trees(second)) == 8
-    avoid = ("--avoid", first, "--avoid", second)
+    avoid = ("--avoid", first, "--avoid", second, "--seed", 1)
     said = run("build", tmp_path / "exam.toml", "-o", tmp_path / "third", *avoid).stderr
     assert "Question 4 has run out of new versions" in said  # as printed; its entry is the first
     assert len(trees(tmp_path / "third")) == 4
