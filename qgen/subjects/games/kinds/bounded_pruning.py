@@ -51,15 +51,10 @@ _TREES = {
     ),
 }
 # Options need many leaves that may be pruned or not, whatever becomes of the others.
-_TWO_WAYS, _THREE_WAYS = "chance[0,0]", "chance[0,0,0]"
+_TWO_WAYS, _THREE_GAMBLES = "chance[0,0]", "chance[0,0,0],chance[0,0,0],chance[0,0,0]"
 _FOR_OPTIONS = (
     shaped(3, 2, chance=True, usual=moves(6, "chance[0,0]")),
-    shaped(
-        3,
-        2,
-        chance=True,
-        usual=f"[{_TWO_WAYS},{_THREE_WAYS},{_TWO_WAYS},{_THREE_WAYS},{_TWO_WAYS}]",
-    ),
+    shaped(3, 2, chance=True, usual=f"[{_TWO_WAYS},{_THREE_GAMBLES},{_TWO_WAYS}]"),
     shaped(2, 3, chance=True, usual=moves(5, "chance[[0,0],[0,0]]")),
 )
 _RANGES_FOR_PRUNABLE = ("0..10", "0..", "..")

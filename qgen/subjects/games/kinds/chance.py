@@ -100,13 +100,15 @@ def _has_two_outcomes(node: Node) -> bool:
     return len(node.chances) == 2
 
 
-def _is_neat(found: Threshold | None, *, is_leaf: bool) -> bool:
+def _is_neat(found: Threshold | None, answer_type: AnswerType, *, is_leaf: bool) -> bool:
     """Whether it is short to write, and not a p of one half, which is the same as 1 − p."""
     if found is None:
         return False
     if is_leaf:
         return (2 * found.at).denominator == 1 and -_LARGEST_X <= found.at <= _LARGEST_X
-    return (100 * found.at).denominator == 1 and 2 * found.at != 1
+    # Among options, an unusual p would stand out as the key.
+    steps = 20 if answer_type.has_options else 100
+    return (steps * found.at).denominator == 1 and 2 * found.at != 1
 
 
 def _with_neat_p(tree: Node, rng: Random) -> Node:
@@ -170,7 +172,8 @@ class ChanceThreshold(ChanceKind):
         if context.is_own_instance:
             places = [place for place in places if found[place]]
         else:
-            places = [place for place in places if _is_neat(found[place], is_leaf=bool(unknown))]
+            is_leaf = bool(unknown)
+            places = [one for one in places if _is_neat(found[one], context.type, is_leaf=is_leaf)]
         if not places:
             raise UnsuitableError(
                 f"there is no single value of {unknown or 'p'} with one move best below it and "

@@ -14,7 +14,7 @@ from qgen.settings import Setting, flag, one_of, whole
 from qgen.subjects.games import narration
 from qgen.subjects.games.checkers import tree_checker
 from qgen.subjects.games.game import Game, TreeView
-from qgen.subjects.games.generator.request import TreeRequest
+from qgen.subjects.games.generator.request import Span, TreeRequest
 from qgen.subjects.games.kinds.minimax import (
     TWELVE_LEAVES,
     move_options,
@@ -77,7 +77,7 @@ class Horizon(TreeKind):
     topic = "programs"
     types = (NAT, MCQ)
     minutes = (1.5, 3, 4)
-    trees = (shaped(2, 3), shaped(2, 4), shaped(2, 4))
+    trees = (shaped(2, 3, values=Span(0, 12)), shaped(2, 4), shaped(2, 4))
     requires = frozenset({"estimates"})
     shares_figure = False
     numbers_moves = True

@@ -62,7 +62,7 @@ class Multiplayer(TreeKind):
     types = (MCQ, NAT)
     minutes = (1.5, 2, 3.5)
     trees = (
-        shaped(3, 2, players=2, values=_DIGITS),
+        shaped(2, 3, players=2, values=_DIGITS),  # with two plies, the key looks best for both
         shaped(2, 3, players=3, values=_DIGITS),
         shaped(2, 4, players=3, values=_DIGITS),
     )

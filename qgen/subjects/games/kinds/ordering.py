@@ -24,7 +24,7 @@ from qgen.subjects.games.trees import Node, Path, parse_tree, paths_above, with_
 
 # Each move costs a different amount to prove or refute, so that the answer depends on the values.
 _RAGGED = (
-    "[[0,0,0],[0,0],[0,0,0,0,0],[0,0,0,0]]",
+    "[[0,0,0,0,0],[0,0],[0,0,0,0],[0,0,0]]",  # the widest comes first, or it is seldom the best
     "[[[0,0],[0,0,0]],[[0,0,0],0,[0,0]],[[0,0],[0,0,0,0]]]",
     "[[[[0,0],[0,0,0]],[0,0]],[[0,[0,0]],[0,0,0]],[[0,0],[[0,0],[0,0],0]]]",
 )
