@@ -53,6 +53,11 @@ class Tally(NamedTuple):
         return f"{self.right / self.answers:.0%} of the answers{which} are right"
 
     @property
+    def is_far_above_luck(self) -> bool:
+        """Whether a third of the answers that luck would get wrong are right."""
+        return self.right - self.lucky >= (self.answers - self.lucky) / 3
+
+    @property
     def is_like_guessing(self) -> bool:
         return self.answers >= _ENOUGH_ANSWERS and self.right < _CLEARLY_ABOVE_LUCK * self.lucky
 

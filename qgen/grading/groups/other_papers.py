@@ -12,6 +12,7 @@ from qgen.grading.scoring.score import Result, Scorer
 
 _ODDS = 30  # by which other papers must be likelier
 _SAMPLED, _WEIGHED = 1000, 200  # scripts of the class, and of each group among those
+_FIRST_LOOK = 30  # scripts
 
 
 # The ways to divide a class. Each gives the group of a script, in words.
@@ -62,6 +63,10 @@ def _suspicion(group: Sequence[Result], luck: Luck, rivals: int) -> Tally | None
     """The evidence against a group, if it is clear. The group is one of `rivals` like it."""
     if len(group) < ENOUGH_ROWS:
         return None
+    if len(group) > _FIRST_LOOK:  # most classes are cleared by a few scripts, which is quicker
+        tallies = luck.tallies(_spread(group, _FIRST_LOOK))
+        if all(tally.is_far_above_luck for tally in tallies):
+            return None
     tally = max(luck.tallies(_spread(group, _WEIGHED)), key=lambda tally: tally.log_odds)
     return tally if tally.log_odds >= log(_ODDS * rivals) else None
 
