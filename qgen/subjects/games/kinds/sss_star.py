@@ -27,10 +27,13 @@ from qgen.subjects.games.tree_kind import TreeKind, moves, shaped
 _TASKS = {"solved": (SET, SEQ, NAT, MSQ), "clusters": (SET,), "comparison": (SET, NAT)}
 _WIDE = Span(1, 99)
 # Options need many leaves that may be read or not, whatever becomes of the others.
-_PAIRS = "[[0,0],[0,0],[0,0]]"
+_TWO_PAIRS, _PAIRS = "[[0,0],[0,0]]", "[[0,0],[0,0],[0,0]]"
 _FOR_OPTIONS = (
     shaped(3, 2, "distinct", values=_WIDE, usual="[0,[0,0],[0,0],[0,0],[0,0],[0,0]]"),
-    shaped(2, 4, "distinct", values=_WIDE, usual=moves(2, f"[{_PAIRS},0]")),
+    # With only two moves, some exams read the last leaves on most papers.
+    shaped(
+        2, 4, "distinct", values=_WIDE, usual=f"[[{_TWO_PAIRS},0],[{_PAIRS},0],[{_TWO_PAIRS},0]]"
+    ),
     shaped(3, 3, "distinct", values=_WIDE, usual=moves(3, f"[{_PAIRS},[0,0]]")),
 )
 
