@@ -215,6 +215,7 @@ def test_killing_the_app_loses_nothing_that_was_saved(browser, workspace):
         with running(workspace) as (address, _):
             page.goto(address)
             page.get_by_role("link", name="Choose the questions").click()
+            page.wait_for_load_state()  # the page's buttons show before its scripts have run
             press(page, "Edit question 2")
             press(page, "Another version")
             shown, text = page_words(page), spec.read_text()
