@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from qgen.answers import Bubbles
 from qgen.exam.sheet import ROLL, Bubble, Field, Point, Stamp
+from qgen.figures.labels import centred
 from qgen.figures.shapes import (
     INK,
     SMALLEST_TYPE,
@@ -19,7 +20,7 @@ from qgen.figures.shapes import (
     Text,
     rectangle,
 )
-from qgen.fonts import SANS, SANS_BOLD, text_width
+from qgen.fonts import SANS_BOLD, text_width
 
 _RING, _BOX = Pen(0.6), Pen(0.5)
 _LABEL_ROOM = 36  # between one question's last bubble and the next one's first
@@ -55,7 +56,7 @@ def qr_code(stamp: Stamp, size: float) -> Drawing:
 
 def _label(x: float, y: float, text: str, size: float = 7.5) -> Text:
     shown = {"-": "−", ".": "•"}.get(text, text)
-    return Text(x - text_width(shown, size) / 2, y + size * 0.36, shown, size, SANS)
+    return centred(x, y, shown, size)
 
 
 def field_shapes(field: Field, radius: float, title: str) -> Iterator[Shape]:

@@ -27,6 +27,15 @@ def question(answer=None, marks=1, more="", text=None):
     return f'[[question]]\nkind = "custom"\ntext = "{text}"\n{key}marks = {marks}\n{more}\n'
 
 
+def copying_questions(lows):
+    """For each of these numbers, a question whose key is drawn from the 91 that start there."""
+    drawn = 'variables = {{ a = "{}..{}" }}'
+    return "".join(
+        question('"{{ a }}"', more=drawn.format(low, low + 90), text="Copy {{ a }}.")
+        for low in lows
+    )
+
+
 class Desk:
     def __init__(self, original, folder):
         self.home = copytree(original, folder / "desk")

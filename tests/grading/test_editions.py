@@ -10,7 +10,7 @@ from qgen.grading.matching.group_fit import Lead, clear_groups, lead_of
 from qgen.grading.simulation import simulated_answers
 from qgen.workflows.makeup import makeup
 from tests.grading.classroom import keys, save
-from tests.grading.desk import Desk, built, question
+from tests.grading.desk import Desk, built, copying_questions, question
 from tests.helpers import pdf_text, run
 
 TREE = '[[question]]\nkind = "root-value"\ntree = {{ branching = 2, depth = 2, values = "{}" }}\n'
@@ -185,15 +185,7 @@ def test_simulated_classes_are_held_on_the_earlier_edition_and_only_there(tmp_pa
         assert desk.open.count("edition") == held
 
 
-VARIED = "".join(
-    f'''[[question]]
-    kind = "custom"
-    variables = {{ a = "{low}..{low + 90}" }}
-    text = "Copy {{{{ a }}}}."
-    answer = "{{{{ a }}}}"
-    '''
-    for low in (100, 200, 300)
-)
+VARIED = copying_questions([100, 200, 300])
 CLASS = "roll\n" + "".join(f"{roll}\n" for roll in range(1, 9))
 
 

@@ -8,19 +8,11 @@ import qgen
 from qgen.exam.record import load_exam
 from qgen.grading.simulation import simulated_answers
 from tests.grading.classroom import keys, read_rows, save
-from tests.grading.desk import Desk, built, question
+from tests.grading.desk import Desk, built, copying_questions, question
 from tests.grading.exams import decide, totals
 from tests.helpers import run
 
-DRAWN = "".join(
-    f"""[[question]]
-    kind = "custom"
-    variables = {{ a = "{low}..{low + 90}" }}
-    text = "Copy {{{{ a }}}}."
-    answer = "{{{{ a }}}}"
-    """
-    for low in range(100, 700, 100)
-)
+DRAWN = copying_questions(range(100, 700, 100))
 SPEC = DRAWN + "".join(question(answer) for answer in range(1, 7))
 HEADER = ["roll", "paper", *(f"Q{number}" for number in range(1, 13))]
 ROSTER = "roll,section\n" + "".join(f"{roll},{'AB'[roll > 8]}\n" for roll in range(1, 17))

@@ -49,13 +49,14 @@ def solution(problem: Problem, *, reorder: bool, strategies: bool) -> dict[str, 
     if tree.role is TURN:
         return _by_vector(tree, rules)
     trace = problem.search()
+    read = list(trace.examined)
     found = {
         "value": trace.value,
         "best_moves": best_moves(tree),
         "leaves": tree.leaf_count,
-        "examined": len(trace.examined),
+        "examined": len(read),
         "pruned": trace.pruned,
-        "read": list(trace.examined),
+        "read": read,
         "skipped_nodes": trace.skipped_nodes,
         "cut_branches": len(trace.cut_branches),
     }

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from qgen.exact import typeset
+from qgen.figures.labels import centred
 from qgen.figures.shapes import (
     FAINT,
     INK,
@@ -69,13 +69,9 @@ class Labels(NamedTuple):
     move: str = ""
 
 
-def _centred(x: float, y: float, text: str, size: float, style: str = SANS, ink: str = INK) -> Text:
-    return Text(x - text_width(text, size, style) / 2, y + size * 0.36, text, size, style, ink)
-
-
 def _edge_label(x: float, y: float, text: str, style: str = SANS) -> Iterator[Shape]:
     """Centred text on a white patch, which hides the edge behind it."""
-    label = _centred(x, y, text, SMALLEST_TYPE, style)
+    label = centred(x, y, text, SMALLEST_TYPE, style)
     yield rectangle(label.x - 1, y - 4.2, 2 * (x - label.x) + 2, 8.4, None)
     yield label
 
@@ -97,7 +93,6 @@ class TreeParts:
         self.players, self.labels, self.density = players, labels, density
         self.leaf_width, self.leaf_height = leaf_size
         self.leaves = [path for path, node in self.nodes.items() if not node.children]
-        self.subtree = cache(self._subtree)
         texts = {
             path: chance_texts(node.chances) for path, node in self.nodes.items() if node.chances
         }
@@ -114,11 +109,6 @@ class TreeParts:
         self.edge, self.outline = cache(self._edge), cache(self._outline)
         self.payoff, self.cut_mark = cache(self._payoff), cache(self._cut_mark)
         self.value_above = cache(self._value_above)
-        self.value_beside = lru_cache(maxsize=4096)(self._value_beside)
-
-    def _subtree(self, top: Path) -> frozenset[Path]:
-        """This node and all below it."""
-        return frozenset(path for path, _ in self.nodes[top].walk(top))
 
     def _make_level_labels(self) -> Iterator[Text]:
         """The words down the left edge. A level whose nodes differ in role has none."""
@@ -181,7 +171,7 @@ class TreeParts:
         """One line of the text in a leaf's box."""
         size, (x, y) = self.density.type_size, self.centres[path]
         middle = y - _LEAF_RISE + 2 + (row + 0.5) * (size + 2)
-        return _centred(x, middle, text, size, SANS, INK if is_reached else SOFT)
+        return centred(x, middle, text, size, SANS, INK if is_reached else SOFT)
 
     def lettering(self) -> Iterator[Shape]:
         """Names, leaf numbers and edge labels: what no solution changes."""
@@ -189,12 +179,12 @@ class TreeParts:
             x, _ = self.centres[path]
             y = self._number_y(path)
             if self.labels.leaf:
-                yield _centred(x, y, str(number), SMALLEST_TYPE, SANS, SOFT)
+                yield centred(x, y, str(number), SMALLEST_TYPE, SANS, SOFT)
                 if path in self.names:
-                    yield _centred(x, y + SECOND_ROW, self.names[path], SMALLEST_TYPE)
+                    yield centred(x, y + SECOND_ROW, self.names[path], SMALLEST_TYPE)
             else:
                 drop = SECOND_ROW if self.density.staggered and number % 2 == 0 else 0
-                yield _centred(x, y + drop, self.names[path], SMALLEST_TYPE, SANS, SOFT)
+                yield centred(x, y + drop, self.names[path], SMALLEST_TYPE, SANS, SOFT)
         for path, name in self.names.items():
             if self.nodes[path].children:
                 yield self._name_label(path, name)
@@ -210,9 +200,9 @@ class TreeParts:
             return Text(left, y + 3, name, size, SANS)
         sink = _NAME_SINK.get(node.role, 0) * self._half_height(node)
         small = max(SMALLEST_TYPE, size - 1.5) if len(name) < 3 else SMALLEST_TYPE
-        return _centred(x, y + sink, name, small)
+        return centred(x, y + sink, name, small)
 
-    def _value_beside(self, path: Path, value: str, window: Sequence[str] = ()) -> list[Text]:
+    def value_beside(self, path: Path, value: str, window: Sequence[str] = ()) -> Iterator[Text]:
         """A node's value at its right, with α and β under it."""
         x, y = self.centres[path]
         x = x + self.density.node_width / 2 + 2
@@ -222,10 +212,9 @@ class TreeParts:
             y -= 2.5
         else:
             y -= 6.5
-        shapes = [Text(x, y, value, self.density.type_size, SANS_BOLD)]
+        yield Text(x, y, value, self.density.type_size, SANS_BOLD)
         for row, line in enumerate(window, start=1):
-            shapes.append(Text(x, y + 8.2 * row, line, SMALLEST_TYPE, SANS, SOFT))
-        return shapes
+            yield Text(x, y + 8.2 * row, line, SMALLEST_TYPE, SANS, SOFT)
 
     def _value_above(self, path: Path, value: str) -> tuple[Shape, ...]:
         """A node's value on the edge above it."""
@@ -281,15 +270,9 @@ def _fitted(
 
 def _widest(payoffs: list[list[str]]) -> str:
     """The widest line in any leaf's box."""
-    return max(chain.from_iterable(payoffs), key=_ems)
+    return max([line for lines in payoffs for line in lines], key=lambda line: text_width(line, 1))
 
 
-@lru_cache(maxsize=4096)
-def _ems(text: str) -> float:
-    return text_width(text, 1)
-
-
-@lru_cache(maxsize=1024)
 def _leaf_size(widest: str, rows: int, density: Density) -> tuple[float, float]:
     """The size of a leaf's box: two characters at least, so that versions share their parts."""
     size = density.type_size
@@ -340,7 +323,8 @@ def _drawn(fitted: _Fitted, notes: Annotations) -> Drawing:
     if notes.values or notes.thick or unreached:
         best_line = [notes.line[: depth + 1] for depth in range(len(notes.line))]
         skeleton = _edges_and_nodes(parts, notes.thick.union(best_line), unreached)
-        shapes = [*skeleton, Placed(0, 0, _lettering(parts)), *_solution(parts, notes)]
+        shapes = [Placed(0, 0, skeleton), Placed(0, 0, _lettering(parts))]
+        shapes += _solution(parts, notes)
     else:
         shapes = [Placed(0, 0, _bare_figure(parts))]
     for path, lines in zip(parts.leaves, payoffs, strict=True):
@@ -353,32 +337,27 @@ def _drawn(fitted: _Fitted, notes: Annotations) -> Drawing:
 
 def _unreached(parts: TreeParts, notes: Annotations) -> frozenset[Path]:
     """The nodes that the search never visits: those on or under a cut branch."""
-    return frozenset().union(*[parts.subtree(branch) for branch in notes.cut_branches])
+    unreached: set[Path] = set()
+    if notes.cut_branches:
+        for path in parts.nodes:
+            if path in notes.cut_branches or path[:-1] in unreached:
+                unreached.add(path)
+    return frozenset(unreached)
 
 
+@lru_cache(maxsize=256)
 def _edges_and_nodes(
     parts: TreeParts, thick: frozenset[Path], unreached: frozenset[Path]
-) -> Iterator[Shape]:
-    """The lines of a figure. What hangs from one move recurs far more often than a whole tree."""
-    for position in range(len(parts.nodes[()].children)):
-        paths = parts.subtree((position,))
-        yield Placed(0, 0, _move(parts, position, thick & paths, unreached & paths))
-    yield parts.outline((), True)
-
-
-@lru_cache(maxsize=2048)
-def _move(
-    parts: TreeParts, position: int, thick: frozenset[Path], unreached: frozenset[Path]
 ) -> Drawing:
-    """The edges and nodes of one of the root's moves, and of all below it."""
-    paths = sorted(parts.subtree((position,)))
     shapes: list[Shape] = []
-    for path in paths:
+    for path in parts.nodes:
         if path in unreached:
             shapes.append(parts.edge(path, _UNREACHED))
-        else:
-            shapes.append(parts.edge(path, _BEST if path in thick else _EDGE))
-    shapes += [parts.outline(path, path not in unreached) for path in paths]
+        elif path in thick:
+            shapes.append(parts.edge(path, _BEST))
+        elif path:  # no edge leads into the root
+            shapes.append(parts.edge(path, _EDGE))
+    shapes += [parts.outline(path, path not in unreached) for path in parts.nodes]
     return Drawing(parts.layout.width, parts.layout.height, tuple(shapes))
 
 
@@ -401,7 +380,7 @@ def _lettering(parts: TreeParts) -> Drawing:
 @lru_cache(maxsize=512)
 def _bare_figure(parts: TreeParts) -> Drawing:
     """Everything in an unsolved figure but the leaves' values."""
-    shapes = [*_edges_and_nodes(parts, frozenset(), frozenset()), *parts.lettering()]
+    shapes = [*_edges_and_nodes(parts, frozenset(), frozenset()).shapes, *parts.lettering()]
     for path, node in parts.nodes.items():
         if label := own_label(node):
             shapes += parts.value_beside(path, label)

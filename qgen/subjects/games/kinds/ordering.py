@@ -251,7 +251,8 @@ class NeverPruned(TreeKind):
     def candidates(self, game: Game, params: Params) -> Sequence[Choice]:
         """The first leaf searched is too plainly safe, where enough others exist."""
         trace = self._best(game).trace
-        safe = trace.examined[1:] if len(trace.examined) > 3 else trace.examined
+        examined = trace.examined
+        safe = examined[1:] if len(examined) > 3 else examined
         return [*safe, *trace.pruned]
 
     def explain(self, game: Game, params: Params) -> Mapping[str, object]:

@@ -6,6 +6,7 @@ from math import cos, dist, pi, sin
 from typing import NamedTuple
 
 from qgen.exact import exact_text
+from qgen.figures.labels import centred
 from qgen.figures.shapes import (
     INK,
     PAPER,
@@ -15,11 +16,9 @@ from qgen.figures.shapes import (
     Drawing,
     Outline,
     Pen,
-    Point,
     Shape,
-    Text,
 )
-from qgen.fonts import SANS, SANS_BOLD, text_width
+from qgen.fonts import SANS, SANS_BOLD
 from qgen.subjects.graphs.figures.geometry import Area
 from qgen.subjects.graphs.figures.layout import PAGE_WIDTH, plan_for
 from qgen.subjects.graphs.figures.plan import BADGE_RADIUS, Route
@@ -34,7 +33,6 @@ from qgen.subjects.graphs.figures.skeleton import (
 from qgen.subjects.graphs.model import Graph
 
 _EDGE, _THICK_EDGE, _STATE, _START = Pen(0.8), Pen(2.2), Pen(0.8), Pen(1.7)
-_HALF_CAPITAL = 0.36  # half the height of a capital letter, as a share of the type's size
 _CORNER = 3.5  # the radius of a box's corners
 
 
@@ -65,7 +63,7 @@ def draw_graph(
         shapes += _edge(route, is_thick)
         if route.cost_at:
             style = SANS_BOLD if is_thick else SANS
-            shapes.append(_centred(route.cost_at, exact_text(cost), COST_TYPE, style))
+            shapes.append(centred(*route.cost_at, exact_text(cost), COST_TYPE, style))
     for state, area in zip(graph.arcs_from, plan.states, strict=True):
         if state in graph.goals:
             shapes.append(_outline(area, _STATE, PAPER))
@@ -77,14 +75,8 @@ def draw_graph(
         places = dict(zip(graph.arcs_from, plan.badges, strict=True))
         for number, state in enumerate(marks.expanded, start=1):
             shapes.append(Circle(*places[state], BADGE_RADIUS, Pen(0.4), INK))
-            shapes.append(_centred(places[state], str(number), SMALLEST_TYPE, SANS_BOLD, PAPER))
+            shapes.append(centred(*places[state], str(number), SMALLEST_TYPE, SANS_BOLD, PAPER))
     return Drawing(plan.width, plan.height, tuple(shapes))
-
-
-def _centred(point: Point, text: str, size: float, style: str, ink: str = INK) -> Text:
-    x, y = point
-    left = x - text_width(text, size, style) / 2
-    return Text(left, y + size * _HALF_CAPITAL, text, size, style, ink)
 
 
 def _edge(route: Route, is_thick: bool) -> Iterator[Shape]:
@@ -115,8 +107,8 @@ def _state_texts(area: Area, name: str, h_text: str | None) -> list[Shape]:
     x, y = area.centre
     size = NAME_TYPE if area.size.is_round else LONG_NAME_TYPE
     if h_text is None:
-        return [_centred((x, y), name, size, SANS_BOLD)]
+        return [centred(x, y, name, size, SANS_BOLD)]
     return [
-        _centred((x, y - size * 0.56), name, size, SANS_BOLD),
-        _centred((x, y + 4.9), h_text, H_TYPE, SANS),
+        centred(x, y - size * 0.56, name, size, SANS_BOLD),
+        centred(x, y + 4.9, h_text, H_TYPE, SANS),
     ]
