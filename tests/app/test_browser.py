@@ -4,6 +4,7 @@ import re
 import tomllib
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeoutError
 from playwright.sync_api import expect
 
 from tests.app.browsing import assert_usable, button, tab_to
@@ -208,6 +209,31 @@ def test_a_change_made_elsewhere_is_shown_and_never_overwritten(page, workspace)
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("screen", "script", "control", "outcome"),
+    [
+        ("compose", "compose/saving.js", "Edit question 2", "Section here"),
+        ("print", "htmx.min.js", "Build the papers", "Question papers"),
+    ],
+)
+def test_no_control_shows_until_its_script_has_loaded(
+    page, workspace, screen, script, control, outcome
+):
+    write_spec(workspace / "quiz", THREE)
+    held = []
+    page.route(f"**/{script}", lambda route: held.append(route))
+    page.goto(f"{page.url}exams/quiz/{screen}", wait_until="commit")
+    button(page, control).wait_for(state="attached")
+    expect(page.locator("body")).to_have_css("opacity", "0", timeout=1000)
+    with pytest.raises(BrowserTimeoutError):
+        button(page, control).click(timeout=1000)
+    held[0].continue_()
+    button(page, control).click()
+    expect(page.get_by_text(outcome).first).to_be_visible()
+    expect(page.locator("body")).to_have_css("opacity", "1")
+
+
+@pytest.mark.thorough
 def test_killing_the_app_loses_nothing_that_was_saved(browser, workspace):
     spec = write_spec(workspace / "quiz", OWN + '[[question]]\nkind = "root-value"\n')
     with browser.new_context() as context:
@@ -215,7 +241,6 @@ def test_killing_the_app_loses_nothing_that_was_saved(browser, workspace):
         with running(workspace) as (address, _):
             page.goto(address)
             page.get_by_role("link", name="Choose the questions").click()
-            page.wait_for_load_state()  # the page's buttons show before its scripts have run
             press(page, "Edit question 2")
             press(page, "Another version")
             shown, text = page_words(page), spec.read_text()

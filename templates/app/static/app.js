@@ -1,5 +1,10 @@
 // What every screen shares. The server does the work; this only keeps the page honest about it.
 
+// A click on a control whose script has not run would be lost, so the page shows only when all have.
+// This script is not deferred like the others, since it must run before anything is drawn.
+document.documentElement.classList.add("loading");
+document.addEventListener("DOMContentLoaded", () => document.documentElement.classList.remove("loading"));
+
 function showProblem(words) {
   const message = document.createElement("p");
   message.className = "message problem";
