@@ -9,10 +9,10 @@ from qgen.exam.identity import clean_cell, is_legible, roll_key
 from qgen.exam.makeups import SeenQuestions
 from qgen.exam.model import Exam, Paper, Seat, Student
 from qgen.exam.outline import label_order, printed_label
-from qgen.exam.record import check_drawable, load_exam
+from qgen.exam.record import check_drawable
 from qgen.exam.seats import fresh_seats
 from qgen.exam.spec.keys import PAGE_KEYS
-from qgen.grading.amendments import AMENDMENTS, DROP, MARKS_TO_ALL
+from qgen.grading.amendments import DROP, MARKS_TO_ALL
 from qgen.grading.decisions import Decision
 from qgen.grading.doubts import About
 from qgen.grading.markbook import Markbook
@@ -58,8 +58,10 @@ def makeup(
     if decisions := list(_first_sitting_decisions(book, students)):
         keep_decisions(marking.folder, marking.results, book.decisions.plus(decisions))
     notices += print_again(exam, marking.folder, seats=seats, workers=workers, progress=progress)
-    exam = load_exam(marking.folder)
+    book = open_marking(folder, out, needs_results=False).book
+    exam = book.papers.exam
     papers = [paper for paper in exam.papers if paper.code in new]
+    notices += _about_amendments(book, [paper.code for paper in papers])
     repeated = list(_stale(exam, papers))
     if repeated and any((marking.results / FEEDBACK).glob("*.pdf")):
         repeated.append(
@@ -160,11 +162,28 @@ def _about_students(book: Markbook, students: Sequence[Student], date: str) -> I
             )
     if any(doubt.is_open and doubt.about is About.ROLL for doubt in book.doubts):
         yield "Some rolls are still in doubt, so a student who seems absent may have a script."
-    if any(one.action in (DROP, MARKS_TO_ALL) for one in book.amendments):
-        yield (
-            f"A question that {AMENDMENTS} drops, or gives to all on every paper, is treated so "
-            "on the make-up too. It is still printed there, so tell the students."
-        )
+
+
+def _about_amendments(book: Markbook, codes: Sequence[str]) -> Iterator[str]:
+    """What the students must be told, by the numbers on their own papers."""
+    papers: dict[tuple[str, str], list[str]] = {}
+    for_all = [one for one in book.amended.placed if one.action in (DROP, MARKS_TO_ALL)]
+    amended = {one.slot_id for one in for_all if not one.amendment.only_this_version}
+    for paper in map(book.papers.latest, codes):
+        rules = book.amended.on(paper)
+        for place, label in enumerate(paper.labels):
+            if place in rules.dropped:
+                fate = "is dropped, though it is printed. Tell the students"
+            elif place in rules.to_all:
+                fate = "gives full marks to all, though it is printed. Tell the students"
+            elif paper.slots[place].id in amended:
+                fate = "counts as usual, since it has replaced the one that you amended"
+            else:
+                continue
+            papers.setdefault((label, fate), []).append(paper.code)
+    for (label, fate), own in papers.items():
+        where = "the make-up" if len(own) == len(codes) else f"make-up {series(own)}"
+        yield f"On {where}, question {printed_label(label)} {fate}."
 
 
 def _stale(exam: Exam, papers: Sequence[Paper]) -> Iterator[str]:

@@ -5,7 +5,7 @@ import pytest
 import qgen
 from qgen.workflows.makeup import makeup
 from tests.grading.classroom import key_of, save
-from tests.grading.desk import ROSTER, Desk, built, question
+from tests.grading.desk import ROSTER, Desk, built, copying_questions, question
 from tests.helpers import pdf_text, record, refusal, run
 
 SPEC = """date = "12 March"
@@ -207,3 +207,24 @@ def test_feedback_that_would_give_away_a_make_up_gets_a_notice(tmp_path):
     exam = Desk(built(tmp_path / "made", question(1), ROSTER), tmp_path).exam
     qgen.grade(exam, [save(tmp_path / "answers.csv", "roll,Q1\n1,5\n")])
     assert "hand it out only after the make-up" in makeup(exam, ["2"], "19 March").notices[1]
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_amendments_reach_it_as_it_says_by_its_own_numbers(tmp_path, is_replaced):
+    spec = "shuffle_questions = true\n" + copying_questions([100, 200, 300, 400])
+    desk = Desk(built(tmp_path / "made", spec, ROSTER), tmp_path)
+    desk.amend("drop", "1")
+    desk.amend("marks-to-all", "2")
+    if is_replaced:
+        desk.rebuild("100..190", "500..590")
+    made = makeup(desk.exam, ["2"], "1 May")
+    questions = made.papers[0].questions
+    first, second = (one.label for one in sorted(questions, key=lambda one: one.slot)[:2])
+    assert (first, second) != ("1", "2")
+    said = " ".join(made.notices)
+    assert f"question {first} {'counts as usual' if is_replaced else 'is dropped'}" in said
+    assert f"On the make-up, question {second} gives full marks to all" in said
+    # The student gets the spec's first and third right, and the others wrong.
+    answers = ",".join(one.key.split()[0] if one.slot in (1, 3) else "0" for one in questions)
+    desk.grade(f"roll,Q1,Q2,Q3,Q4\n2,{answers}", makeup=True)
+    assert (desk.graded.totals["2"], desk.graded.maximum) == ((3, 4) if is_replaced else (2, 3))
