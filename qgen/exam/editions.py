@@ -5,6 +5,7 @@ from pathlib import Path
 from qgen.errors import InputError
 from qgen.exam.model import Exam, Paper
 from qgen.exam.record import exam_folder, read_record
+from qgen.exam.structure import Slot
 from qgen.questions.question import Question
 
 
@@ -48,7 +49,7 @@ def _corrected(exam: Exam, later: Exam) -> Exam:
     survivors = {paper.code: surviving(paper) for paper in exam.all_papers}
     shared = {slot for by_slot in survivors.values() for slot in by_slot}
     slots = tuple(
-        slot._replace(scheme=later_slots[slot.id].scheme) if slot.number in shared else slot
+        _marked_like(slot, later_slots[slot.id]) if slot.number in shared else slot
         for slot in exam.slots
     )
 
@@ -69,3 +70,7 @@ def _corrected(exam: Exam, later: Exam) -> Exam:
         papers=tuple(map(corrected, exam.papers)),
         retired=tuple(map(corrected, exam.retired)),
     )
+
+
+def _marked_like(slot: Slot, later: Slot) -> Slot:
+    return slot._replace(scheme=later.scheme, earlier_marks=later.earlier_marks)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from qgen.exact import rounded
 from qgen.exam.model import Exam
 from qgen.exam.structure import Group, Slot, groups_of
 from qgen.questions.instance import StoredInstance
@@ -45,7 +46,7 @@ def inherit(exam: Exam, earlier: Exam) -> tuple[Exam, Inheritance]:
     slots = []
     for slot in exam.slots:
         if slot.number in numbers:
-            slots.append(slot._replace(id=earlier.slots[numbers[slot.number] - 1].id))
+            slots.append(_succeeding(slot, earlier.slots[numbers[slot.number] - 1]))
         else:
             slots.append(slot._replace(id=earlier.edition * _IDS_PER_EDITION + slot.number))
     is_same_seed = exam.seed == earlier.seed
@@ -64,6 +65,14 @@ def inherit(exam: Exam, earlier: Exam) -> tuple[Exam, Inheritance]:
     keeps_order = is_same_seed and earlier.spec.shuffle_questions
     inheritance = Inheritance(kept, numbers, keeps_order, exam.avoided - earlier.avoided)
     return exam._replace(slots=tuple(slots)), inheritance
+
+
+def _succeeding(slot: Slot, old: Slot) -> Slot:
+    """A marker may still work from any earlier build, so its marks are remembered."""
+    marks = old.earlier_marks
+    if old.type.is_written and old.scheme.marks != slot.scheme.marks:
+        marks = (*marks, rounded(old.scheme.marks))
+    return slot._replace(id=old.id, earlier_marks=marks)
 
 
 def _same_groups(groups: Sequence[Group], earlier: Sequence[Group]) -> list[tuple[Group, Group]]:

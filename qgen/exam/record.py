@@ -330,7 +330,8 @@ def _slot(data: Table) -> Slot:
     answer_type, scheme = ANSWER_TYPES[data.pop("type")], _scheme(*data.pop("scheme").items())
     counts: Table = {name: _COUNT(data.pop(name)) for name in ("number", "entry", "space")}
     counts["group"] = _COUNT(data.pop("unit"))
-    slot = Slot(type=answer_type, scheme=scheme, tags=_texts(data.pop("tags")), **counts, **data)
+    lists: Table = {name: _texts(data.pop(name, [])) for name in ("tags", "earlier_marks")}
+    slot = Slot(type=answer_type, scheme=scheme, **lists, **counts, **data)
     _texts([slot.kind, slot.section, slot.label])
     _typed(slot.id, int)
     if slot.level not in LEVELS or not 0 <= slot.minutes <= 24 * 60:

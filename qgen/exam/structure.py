@@ -49,6 +49,7 @@ class Slot(NamedTuple):
     space: int  # lines to write on
     label: str  # in the spec's order, which is how the moderator's table lists it
     id: int  # stays with the question when a rebuild moves or redraws it
+    earlier_marks: tuple[str, ...] = ()  # that a written one carried in earlier builds, as shown
 
 
 class Group(NamedTuple):

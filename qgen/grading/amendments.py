@@ -26,6 +26,7 @@ _KEYS = {
     "roll": Setting(text, ""),
     "only_this_version": Setting(flag, False),
     "answer": Setting(text, ""),
+    "out_of": Setting(text, ""),
     "version": Setting(text, ""),
     "order": Setting(text, ""),
 }
@@ -49,6 +50,7 @@ class Amendment(NamedTuple):
     roll: str = ""
     only_this_version: bool = False
     answer: str = ""  # what the student had written when the mark was set
+    out_of: str = ""  # and what the question then carried
     # Release 1.0.0 named the question by these instead of by its edition and id.
     version: str = ""  # a digest of its wording
     order: str = ""  # its options' letters, sorted by their texts

@@ -26,7 +26,7 @@ class About(StrEnum):
     PAPER = "paper"
     EDITION = "edition"
     FIT = "fit"  # the script is empty, or fits another paper's key
-    AMENDMENT = "amendment"  # a mark was set for a paper that the student did not sit
+    AMENDMENT = "amendment"  # a mark was set for another paper, or out of another maximum
     ANSWER = "answer"  # one answer, or one written mark
     CHOICE = "choice"  # is the right alternative counted?
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qgen import limits
 from qgen.answers import MTA
 from qgen.errors import InputError, first_few
-from qgen.exact import Value
+from qgen.exact import Value, rounded
 from qgen.exam.identity import roll_key
 from qgen.exam.outline import label_order, printed_label, read_label
 from qgen.grading.amendments import (
@@ -314,6 +314,7 @@ def _amendment(named: _Named, place: int, proposal: Proposal, book: Markbook) ->
         roll=proposal.roll if action == SET_MARK else "",
         only_this_version=is_narrow,
         answer=answer,
+        out_of=rounded(question.scheme.marks) if action == SET_MARK else "",
     )
     check_amendment(amendment, question)
     return amendment
@@ -354,7 +355,8 @@ def _is_recorded(placed: Placed, book: Markbook) -> bool:
         if placed.action == SET_MARK:
             is_own = earlier.action == SET_MARK and _is_same_student(earlier, placed, book)
             if is_own or earlier.action == MARKS_TO_ALL:
-                return is_own and earlier.paper is placed.paper and earlier.mark == placed.mark
+                stands = is_own and earlier.paper is placed.paper and not earlier.is_outdated
+                return stands and earlier.mark == placed.mark
         elif earlier.action == SET_MARK and placed.action == MARKS_TO_ALL:
             return False  # it would replace that mark
         elif earlier.action == placed.action and (

@@ -102,6 +102,38 @@ def test_marks_out_of_an_earlier_maximum_are_held_by_one_doubt(desk, workbook):
     assert desk.grade() == "1=15 2=15 3=15"
 
 
+@pytest.mark.parametrize("is_graded", [False, True])
+@pytest.mark.parametrize("more", ["", question(7)], ids=["a correction", "a new edition"])
+def test_marks_with_no_maximum_are_held_once_their_question_has_had_another(desk, is_graded, more):
+    answers = ALL + "1,3,5,4,5,\n2,3,5,2,5,\n3,3,5,-,5,"
+    if is_graded:
+        assert desk.grade(answers) == "1=11 2=9 3=7"
+    desk.rebuild("marks = 4", "marks = 10")
+    desk.rebuild("or = true\n", f"or = true\n{more}")
+    assert desk.grade(answers, edition=1) == "1=held 2=held 3=7"
+    assert "question 3, which carries 10 but once carried 4" in desk.graded.doubts[0]
+    desk.grade(ALL + "1,3,5,10,5,\n2,3,5,5,5,", edition=1)
+    assert desk.decide("maximum", "accept") == "1=17 2=12"
+    assert desk.grade("roll,Q1,Q2,Q3 (out of 10),Q4,Q5\n1,3,5,4,5,", edition=1) == "1=11"
+
+
+def test_a_mark_that_was_decided_or_set_is_asked_for_again_under_another_maximum(desk):
+    answers = "roll,Q1,Q2,Q3 (out of {}),Q4,Q5\n1,3,5,,5,\n2,3,5,1,5,\n3,0,5,-,5,"
+    desk.grade(answers.format(4))
+    desk.decide("Q3", "4")
+    desk.amend("set-mark", "3", "4", roll="2")
+    desk.amend("set-mark", "1", "1", roll="3")
+    assert desk.grade() == "1=11 2=11 3=7"
+    desk.rebuild("marks = 4", "marks = 10")
+    desk.rebuild("marks = 1\n", "marks = 2\n")
+    assert desk.grade(answers.format(10)) == "1=held 2=held 3=held"
+    assert "4 was set for question 3 when it carried 4, not 10" in desk.graded.doubts[1]
+    desk.decide("Q3", "10")
+    desk.decide("amendment", "Q3")
+    desk.amend("set-mark", "1", "1", roll="3")
+    assert desk.grade() == "1=18 2=12 3=7"
+
+
 def test_credit_on_appeal_is_pointed_out_once_a_corrected_key_gives_more(desk):
     desk.grade(ALL + "1,3,6,4,5,\n2,3,6,4,5,")
     desk.amend("set-mark", "2", "0.5", roll="1")

@@ -1,12 +1,14 @@
-"""Written marks whose file says that they are out of another maximum than their question's.
+"""Written marks that may be out of another maximum than their question's.
 
-The markers' workbook may date from before a rebuild that changed the marks, or the numbering.
+The markers' file may date from before a rebuild that changed the marks, or the numbering.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from qgen.exact import Value, rounded
+from qgen.exact import rounded
 from qgen.exam.outline import printed_label
+from qgen.exam.structure import Slot
 from qgen.grading.doubts import About
 from qgen.grading.groups.model import GroupDoubt
 from qgen.grading.intake import GivenFile
@@ -14,6 +16,16 @@ from qgen.grading.reading import Place
 from qgen.grading.scoring.score import Result, Scorer
 
 _EVERY_ROW = 0
+
+
+class _Column(NamedTuple):
+    """One sheet's marks for one question."""
+
+    sheet: Place
+    label: str
+    worth: str
+    other: str  # the maximum that they may be out of instead
+    is_stated: bool  # by the sheet. If it states none, the question once carried that one
 
 
 def other_maxima(
@@ -26,39 +38,51 @@ def other_maxima(
         for one in file.maxima
         for row in one.rows or [_EVERY_ROW]
     }
-    if not stated:
+    editions = scorer.marker.papers.editions.values()
+    if not (stated or any(slot.earlier_marks for exam in editions for slot in exam.slots)):
         return
-    found: dict[tuple[Place, str, str, Value], list[int]] = {}
+    found: dict[_Column, list[int]] = {}
     for at, result in enumerate(results):
-        for sheet, label, marks in _written_marks(result, scorer):
+        for sheet, label, slot in _written_marks(result, scorer):
+            worth = rounded(slot.scheme.marks)
             of_sheet = stated.get((sheet.source, label, _EVERY_ROW))
             maxima = stated.get((sheet.source, label, sheet.row), of_sheet)
-            if maxima and rounded(marks) not in maxima:
-                found.setdefault((sheet._replace(row=0), label, maxima[0], marks), []).append(at)
-    for (sheet, label, said, marks), members in found.items():
-        worth = rounded(marks)
-        yield GroupDoubt(
-            About.MAXIMUM,
-            subject=(sheet.source, label, said, worth),
-            members=members,
-            place=sheet,
-            problem=(
-                f"{sheet.source} marks question {printed_label(label)} out of {said}, but it "
-                f"carries {worth}. The file may date from before the exam was built again"
-            ),
-            if_accepted=f"those marks are out of {worth}",
-            otherwise="correct them and their maximum in the file",
-        )
+            others = [one for one in maxima or slot.earlier_marks if one != worth]
+            if others and not (maxima and worth in maxima):
+                column = _Column(sheet._replace(row=0), label, worth, others[0], bool(maxima))
+                found.setdefault(column, []).append(at)
+    for column, members in found.items():
+        yield _doubt(column, members)
 
 
-def _written_marks(result: Result, scorer: Scorer) -> Iterator[tuple[Place, str, Value]]:
-    """Where each marker's mark stands, with its question's label and maximum."""
+def _doubt(column: _Column, members: Sequence[int]) -> GroupDoubt:
+    sheet, label, worth, other, is_stated = column
+    marks = f"{sheet.source} marks question {printed_label(label)}"
+    if is_stated:
+        problem = f"{marks} out of {other}, but it carries {worth}"
+        otherwise = "correct them and their maximum in the file"
+    else:
+        problem = f"{marks}, which carries {worth} but once carried {other}"
+        otherwise = "correct them in the file first"
+    return GroupDoubt(
+        About.MAXIMUM,
+        subject=(sheet.source, label, other, worth),
+        members=members,
+        place=sheet,
+        problem=f"{problem}. The file may date from before the exam was built again",
+        if_accepted=f"those marks are out of {worth}",
+        otherwise=otherwise,
+    )
+
+
+def _written_marks(result: Result, scorer: Scorer) -> Iterator[tuple[Place, str, Slot]]:
+    """Where each marker's mark stands, with its question's label and slot."""
     paper = result.paper
     if not (paper and result.cells):
         return
     to_all = scorer.amended.on(paper).to_all
     for place in paper.typed_beside:
-        question = paper.questions[place]
+        slot = paper.slots[place]
         is_overruled = place in to_all or place in result.set_marks
-        if question.type.is_written and result.cells[place].is_attempted and not is_overruled:
-            yield result.submission.origin(place).place, question.label, question.scheme.marks
+        if slot.type.is_written and result.cells[place].is_attempted and not is_overruled:
+            yield result.submission.origin(place).place, paper.labels[place], slot

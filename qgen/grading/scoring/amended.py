@@ -45,6 +45,11 @@ class Placed(NamedTuple):
     def mark(self) -> Value:
         return parse_number(self.amendment.value)
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it sets a mark out of another maximum than the question now has."""
+        return self.amendment.out_of not in ("", rounded(self.question.scheme.marks))
+
 
 class AmendedPaper(NamedTuple):
     """How one paper is marked, for whoever sat it. Everything is by place."""

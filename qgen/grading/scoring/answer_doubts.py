@@ -37,7 +37,9 @@ def answer_doubt_id(roll: str, paper: PrintedPaper, place: int, raws: Iterable[s
 
 
 def _subject(paper: PrintedPaper, place: int, raws: Iterable[str]) -> str:
-    texts = " | ".join(sorted(raw.strip() for raw in raws))
+    texts, slot = " | ".join(sorted(raw.strip() for raw in raws)), paper.slots[place]
+    if slot.earlier_marks:  # a mark that was decided out of one maximum is none out of another
+        texts += f" out of {slot.scheme.marks}"
     return f"{paper.code} {paper.questions[place].edition} {texts}"
 
 

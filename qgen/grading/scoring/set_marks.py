@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from qgen.exact import rounded
 from qgen.exam.identity import roll_key
 from qgen.exam.outline import printed_label, read_label
 from qgen.grading.amendments import MARKS_TO_ALL
@@ -24,9 +25,11 @@ def set_marks_for(submission: Submission, amended: Amended) -> SetMarks:
     script, found = submission.script, SetMarks({}, [])
     paper = script.paper
     assert paper
-    for placed in amended.set_marks.get(roll_key(script.student.roll), ()):
+    own = amended.set_marks.get(roll_key(script.student.roll), ())
+    latest = {(placed.paper, placed.place): placed for placed in own}
+    for placed in sorted(latest.values(), key=lambda placed: placed.number):
         place = _own_place(placed, paper, amended)
-        if place is None:
+        if place is None or placed.is_outdated:
             place, doubt = _ask(submission, placed, paper)
             found.doubts.append(doubt)
         if place is not None:
@@ -70,14 +73,19 @@ def _ask(submission: Submission, placed: Placed, paper: PrintedPaper) -> tuple[i
         same = paper.labels[paper.places[placed.slot_id]]
         if same != label:
             options.append(Option(f"Q{same}", "the same question of the spec"))
+    subject = f"{amendment.paper} {placed.edition} {placed.slot_id} {placed.mark} {paper.code}"
+    where = f"paper {amendment.paper}, edition {placed.edition}"
+    fault = f"of {where}, which this script does not answer"
+    if placed.is_outdated:
+        fault = f"when it carried {amendment.out_of}, not {rounded(placed.question.scheme.marks)}"
+        subject += f" {fault}"
     doubt = script.doubt(
         About.AMENDMENT,
-        f"a mark of {amendment.value} was set for question {printed_label(label)} of paper "
-        f"{amendment.paper}, edition {placed.edition}, which this script does not answer",
+        f"a mark of {amendment.value} was set for question {printed_label(label)} {fault}",
         [Evidence.in_row(script.row, amendment.reason)],
         [*options, Option(SKIP, "do not give that mark")],
         f"Write the question on paper {paper.code} that should have it, like Q{label}; or skip",
-        subject=f"{amendment.paper} {placed.edition} {placed.slot_id} {placed.mark} {paper.code}",
+        subject=subject,
         free_text="the question's number",
     )
     meaning, doubt = settle(doubt, script.decisions, understand)
