@@ -75,7 +75,8 @@ class PaperMaker:
             for slot, question in drawn.items():
                 by_slot[slot] = question._replace(edition=self._edition(slot, question, before))
         order = self._order(seat, list(before))
-        return Paper(seat, placed(self.exam, order, by_slot, self.wording))
+        questions = placed(self.exam, order, by_slot, self.wording)
+        return Paper(seat, tuple(self._new_if_typed_over(one, before) for one in questions))
 
     def _kept(
         self, group: Group, draw: int, before: Mapping[int, Question]
@@ -99,6 +100,20 @@ class PaperMaker:
         if replaced and is_same_draw(question, replaced):
             return replaced.edition
         return self.exam.edition + 1
+
+    def _new_if_typed_over(self, question: Question, before: Mapping[int, Question]) -> Question:
+        """A key answers its own words. So if both are edited, the old answers keep the old key."""
+        was = before.get(self.inheritance.slots.get(question.slot, 0))
+        if was is None or was.edition != question.edition or was.key == question.key:
+            return question
+        if (was.shared, identities(was)) == (question.shared, identities(question)):
+            return question
+        label = printed_label(self.exam.slots[question.slot - 1].label)
+        self.notices.append(
+            f"Question {label} has both new words and a new key, so it counts as a new question. "
+            "If it is only a correction, grade the papers that were sat as the new edition."
+        )
+        return question._replace(edition=self.exam.edition + 1)
 
     def _generator(self, group: Group) -> VersionGenerator:
         number = group.slots[0].group

@@ -199,7 +199,7 @@ def test_a_files_students_are_counted_apart_from_its_rows(client, exam):
     assert "form.csv 2 students" in words(client.get(GRADE).text)
 
 
-def test_the_edition_is_asked_once_until_there_is_another_or_the_pile_is_mixed(
+def test_the_edition_is_asked_unless_the_whole_class_is_said_to_have_sat_one(
     client, exam, workspace
 ):
     def rebuild(*answers):
@@ -214,6 +214,8 @@ def test_the_edition_is_asked_once_until_there_is_another_or_the_pile_is_mixed(
     rebuild(1, 2, 3)
     assert edition_of("R1") == "asked"
     post(client, f"{GRADE}/type/edition", roll="R1", edition=1)
+    assert edition_of("R2") == "asked"  # it may be the first of another pile
+    post(client, f"{GRADE}/type/editions", pile_edition=1)
     client.application.extensions["desks"].clear()  # as when the app is started again
     assert [edition_of("R2"), edition_of("R2", "written")] == ["1", "1"]
     post(client, f"{GRADE}/type/edition", roll="R1", edition=2)

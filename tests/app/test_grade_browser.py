@@ -137,13 +137,17 @@ def test_killing_the_app_keeps_each_answer_and_says_what_was_not_saved(browser, 
 
 
 @pytest.mark.thorough
-def test_after_a_rebuild_the_edition_is_asked_once_and_never_taken_from_an_answer(page, workspace):
+def test_after_a_rebuild_the_edition_is_asked_and_never_taken_from_an_answer(page, workspace):
     exam = build(workspace, question(1) + question(2))
     build(workspace, question(9, marks=5) + question(1) + question(2), force=True)
     visit(page, "/type").keyboard.type("11\n2\n")
     expect(page.get_by_role("group", name="Which edition is printed on it?")).to_be_focused()
     page.keyboard.press("ArrowDown")
-    page.keyboard.type("\n1\n2\n" + "12\n1\n0\n")
+    page.keyboard.type("\n1\n2\n" + "12\n")
+    expect(page.get_by_role("group", name="Which edition is printed on it?")).to_be_focused()
+    page.get_by_label("The scripts of this exam are on").select_option("1")
+    expect(page.get_by_role("heading", name="CS012")).to_be_visible()
+    page.keyboard.type("1\n0\n")
     expect(page.get_by_role("status")).to_contain_text("Rook is saved.")
     assert totals(exam) == {"CS011": 2, "CS012": 1}
 

@@ -72,7 +72,7 @@ def test_a_class_is_held_whole_and_one_flag_settles_it_for_good(desk):
     assert "5 held" in said
     assert "--edition 1" in said
     assert desk.grade(edition=1) == desk.grade() == "1=4 2=4 3=4 4=3 5=3"
-    assert desk.grade(edition=2) == "1=3 2=3 3=3 4=3 5=3"
+    assert desk.grade(edition=2) == "1=held 2=held 3=held 4=held 5=held"
     with pytest.raises(InputError, match="no edition 3"):
         desk.grade(edition=3)
 
@@ -105,6 +105,33 @@ def test_so_is_one_section(desk):
     roster = save(desk.home / "class.csv", listed)
     marks = desk.grade(HEADER + rows([desk.new] * 6 + [desk.old] * 3 + [0]), roster=roster)
     assert marks.endswith("6=4 7=held 8=held 9=held 10=held")
+
+
+@pytest.mark.parametrize(("said", "other"), [(1, 2), (2, 1)])
+def test_so_is_a_second_pile_that_was_typed_under_the_edition_of_the_first(desk, said, other):
+    key = {1: desk.old, 2: desk.new}
+    piles = rows([key[said]] * 12 + [key[other]] * 3 + [0] + [key[other]] * 3 + [key[said]] * 4)
+    stated = "".join(f"{said},{row}\n" for row in piles.splitlines())
+    expected = [f"{roll}={'held' if 13 <= roll <= 19 else 4}" for roll in range(1, 24)]
+    assert desk.grade(f"edition,{HEADER}{stated}").split() == expected
+    assert desk.grade(HEADER + piles, edition=said).split() == expected
+    assert "13=4 14=held" in desk.decide("edition", str(other))
+
+
+@pytest.mark.parametrize("has_parts", [False, True])
+def test_answers_to_a_question_that_was_typed_over_keep_its_key(tmp_path, has_parts):
+    spec = question(5, text="What is 2 + 3?")
+    if has_parts:
+        part = question(5, text="Add them.").replace("question", "question.part")
+        spec = f'[[question]]\ntext = "Take 2 and 3."\n{part}'
+    desk = Desk(built(tmp_path / "made", spec), tmp_path)
+    answers = f"roll,Q1{'a' if has_parts else ''}\n1,5\n2,6"
+    assert desk.grade(answers) == "1=1 2=0"
+    save(desk.home / "exam.toml", spec.replace("answer = 5", "answer = 6"))
+    assert "counts as a new question" in desk.rebuild(" 3", " 4").notices[0]
+    assert desk.grade() == "1=held 2=held"
+    assert desk.grade(edition=1) == "1=1 2=0"
+    assert desk.grade(edition=2) == "1=0 2=1"
 
 
 def test_a_column_outranks_the_flag_and_must_agree_between_files(desk):
@@ -149,6 +176,8 @@ def test_editions_with_other_questions_have_their_own_maximum(desk):
     assert "1 of the totals are out of 5" in desk.notices
     assert "5 out of 5" in pdf_text(desk.exam / "results" / "feedback" / "1.pdf")
     assert desk.grade(f"edition,{HEADER}3,1,{desk.new},1,2,3,4") == "1=held"
+    assert desk.open == ["edition"]
+    desk.decide("edition", "3")
     assert desk.open == ["row"]
     assert desk.grade(f"edition,{HEADER}3,1,{desk.new},2,3,4,-") == "1=4"
 
@@ -284,5 +313,5 @@ def test_being_perfect_counts_only_on_the_earlier_paper_and_for_a_whole_file(des
 def test_being_perfect_on_any_one_of_the_earlier_papers_counts(desk):
     desk.grade(HEADER + rows([desk.old], "1,2,3,4"), edition=2)
     book = desk.marking.book
-    script = book.results[0].script
+    script = book.results[0].script.on(book.papers.latest("A"))
     assert lead_of(script, book.papers.printings("A"), book.marker).is_only_perfect

@@ -157,20 +157,20 @@ def move(desk: Desk) -> ResponseReturnValue:
 @pages.post("/edition")
 @at_desk
 def note_edition(desk: Desk) -> ResponseReturnValue:
-    """The teacher has read the edition off one script."""
+    """The teacher has read the edition off one script. It may show that the class is mixed."""
     pile, wanted = desk.pile(), wanted_script()
     if wanted.edition is None:
         raise InputError("Choose the edition that is printed on the script.")
-    pile.note_edition(wanted.edition)
+    if wanted.edition != pile.usual_edition:
+        pile.set_usual_edition(None)
     return _back_to(desk, wanted)
 
 
 @pages.post("/editions")
 @at_desk
-def set_editions(desk: Desk) -> ResponseReturnValue:
-    """The whole pile is on one edition or, if none is named, on several."""
-    pile, edition = desk.pile(), given_number("pile_edition")
-    pile.set_editions([edition] if edition else pile.papers.editions)
+def set_usual_edition(desk: Desk) -> ResponseReturnValue:
+    """The whole class sat one edition or, if none is named, several."""
+    desk.pile().set_usual_edition(given_number("pile_edition"))
     return _back_to(desk, Wanted(given_text("roll"), given_text("paper")))
 
 

@@ -1,11 +1,11 @@
 """Which edition of its paper each script answers.
 
-A script is marked on the edition that its rows or the teacher state. Without that it is marked on
-the latest, unless there is evidence for an earlier one: then it is held.
+A script is marked on the edition that its rows or the teacher state, or else on the latest. If
+there is evidence for another, it is held.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from qgen.grading.doubts import About, Evidence, Option, settle
 from qgen.grading.matching.fit import score_on
@@ -29,7 +29,7 @@ def with_editions(scripts: Sequence[Script], marker: Marker) -> list[Script]:
         for script in scripts
         if script.is_going_on and script.paper and len(papers.printings(script.paper.code)) > 1
     ]
-    suspicions = _suspicions(open_to_doubt, marker)
+    suspicions = _against_latest(open_to_doubt, marker) | _against_stated(open_to_doubt, marker)
     return [
         _with_edition(script, suspicions.get(id(script), ""), marker)
         if script.is_going_on
@@ -61,28 +61,50 @@ def is_assumed(script: Script, papers: Papers) -> bool:
     return not (_stating(script) or any(one.about is About.EDITION for one in script.doubts))
 
 
-def _suspicions(scripts: Sequence[Script], marker: Marker) -> dict[int, str]:
-    """Why each script, by its id, may answer an earlier edition."""
-    if all(map(_stating, scripts)):
+def _against_latest(scripts: Sequence[Script], marker: Marker) -> dict[int, str]:
+    """Why each script that states no edition, by its id, may answer an earlier one."""
+    unstated = {id(script) for script in scripts if not _stating(script)}
+    if not unstated:
         return {}
-    papers, found = marker.papers, dict[int, str]()
-    for edition in range(1, papers.exam.edition):
-        earlier: dict[int, PrintedPaper] = {}
-        for script in scripts:
-            assert script.paper
-            printed = papers.printed(script.paper.code, edition)
-            if printed and printed is not script.paper:
-                earlier[id(script)] = printed
-        changed = [script for script in scripts if id(script) in earlier]
-        found |= _by_fit(changed, earlier, edition, marker)
-        found |= _by_history(changed, edition)
-    return found
+    found: dict[int, str] = {}
+    for edition in range(1, marker.papers.exam.edition):
+        changed = [script for script in scripts if _instead(script, edition, marker.papers)]
+        found |= _by_fit(changed, edition, marker) | _by_history(changed, edition)
+    return {member: why for member, why in found.items() if member in unstated}
 
 
-def _by_fit(
-    scripts: Sequence[Script], earlier: Mapping[int, PrintedPaper], edition: int, marker: Marker
-) -> dict[int, str]:
-    leads = {id(script): lead_of(script, [earlier[id(script)]], marker) for script in scripts}
+def _against_stated(scripts: Sequence[Script], marker: Marker) -> dict[int, str]:
+    """Why each of the others may not answer the edition that it states.
+
+    What was said of one pile or one download may have been carried on to the next.
+    """
+    papers, as_stated = marker.papers, dict[int, Script]()
+    for script in scripts:
+        assert script.paper
+        stating = _stating(script)
+        edition = edition_in(_stated(stating[0])) if stating else None
+        if edition and (paper := papers.printed(script.paper.code, edition)):
+            as_stated[id(script)] = script.on(paper)
+    found: dict[int, str] = {}
+    for edition in papers.editions:
+        changed = [script for script in as_stated.values() if _instead(script, edition, papers)]
+        found |= _by_fit(changed, edition, marker)
+    return {member: found[id(one)] for member, one in as_stated.items() if id(one) in found}
+
+
+def _instead(script: Script, edition: int, papers: Papers) -> list[PrintedPaper]:
+    """The script's paper as that edition printed it, if it is another."""
+    assert script.paper
+    printed = papers.printed(script.paper.code, edition)
+    return [printed] if printed and printed is not script.paper else []
+
+
+def _by_fit(scripts: Sequence[Script], edition: int, marker: Marker) -> dict[int, str]:
+    leads = {}
+    for script in scripts:
+        lead = lead_of(script, _instead(script, edition, marker.papers), marker)
+        # Being perfect may rest on one letter, which is too little to set against a statement.
+        leads[id(script)] = lead._replace(is_only_perfect=False) if _stating(script) else lead
     return {
         member: f"{who} fits edition {edition} clearly better"
         for member, who in clear_groups(scripts, leads).items()
@@ -122,7 +144,7 @@ def _with_edition(script: Script, suspicion: str, marker: Marker) -> Script:
         return papers.printed(code, edition) if edition else None
 
     stated = list(dict.fromkeys(printing(_stated(part)) for part in stating))
-    problem = "" if stating else suspicion
+    problem = suspicion
     if None in stated:
         problem = "this paper has no such edition"
     elif len(stated) > 1:
@@ -132,12 +154,15 @@ def _with_edition(script: Script, suspicion: str, marker: Marker) -> Script:
         scores = [(one.exam.edition, score_on(script.parts, one, marker)) for one in printings]
         options = [Option(str(edition), f"scores {score}") for edition, score in scores]
         listed = [f"edition {option.decision} {option.meaning}" for option in options]
+        advice = "write its number"
+        if not any(is_typed(part.row.edition) for part in stating):
+            advice += ", or grade the whole class with --edition"
         doubt = script.doubt(
             About.EDITION,
             problem or "the edition was once in doubt",
             [Evidence.in_row(part.row, _stated(part)) for part in stating or script.parts[:1]],
             options,
-            "; ".join([*listed, "write its number, or grade the whole class with --edition"]),
+            "; ".join([*listed, advice]),
         )
         decided, doubt = settle(doubt, script.decisions, printing)
         paper = decided or paper

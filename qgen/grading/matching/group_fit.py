@@ -1,10 +1,11 @@
 """Whether scripts fit earlier papers clearly better than those that they would be marked on.
 
 One changed question says little about one student, and a weak student's answers fit nothing well.
-So the evidence of a whole class, file or section is added up.
+So the evidence of a whole class, file or section is added up, and that of a run of rows, which may
+be a second pile or a later sitting.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from math import exp, log, sqrt
 from typing import NamedTuple
 
@@ -54,7 +55,26 @@ def clear_groups(scripts: Sequence[Script], leads: Mapping[int, Lead]) -> dict[i
             if is_perfect or is_clear(own, len(groups)):
                 for member in members:
                     found.setdefault(member, "it" if len(members) == 1 else who)
+    for run in _runs(scripts, leads):
+        if is_clear([leads[member] for member in run], len(scripts)):
+            for member in run:
+                found.setdefault(member, "its run of rows")
     return found
+
+
+def _runs(scripts: Sequence[Script], leads: Mapping[int, Lead]) -> Iterator[list[int]]:
+    """The ids of each stretch of rows over which the evidence mounts up, as far as its peak."""
+    runs: list[dict[int, float]] = [{}]  # the evidence so far, at each script
+    total = 0.0
+    for script in sorted(scripts, key=lambda script: script.row.place):
+        total = max(0, total + leads[id(script)].log_odds)
+        if total:
+            runs[-1][id(script)] = total
+        else:
+            runs.append({})
+    for run in filter(None, runs):
+        members, totals = list(run), list(run.values())
+        yield members[: totals.index(max(totals)) + 1]
 
 
 def is_clear(leads: Sequence[Lead], rivals: int) -> bool:

@@ -3,7 +3,7 @@
 Nothing is guessed. What the roll, the code and the files leave open comes back as a `Query`.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from qgen.grading.papers import PrintedPaper
 from qgen.grading.scoring.score import Result
 from qgen.storage.writing import working_in
 from qgen.workflows.entering.entry_files import EDITION, PAPER, ROLL, Entries, Line, is_entered
-from qgen.workflows.entering.pile_editions import load_editions, save_editions
+from qgen.workflows.entering.pile_editions import load_edition, save_edition
 
 _MOST_OFFERED = 9
 
@@ -74,12 +74,12 @@ class Pile:
         self.mark_lines: Sequence[Line] = ()
         self._typed: dict[str, list[Line]] = {}  # by the student's roll
         self._marked: dict[str, list[Line]] = {}
-        self.editions: list[int] = []  # that the teacher has said the scripts are on
+        self.usual_edition: int | None = None  # without one, each script is asked about
         self.look_again()
 
     def look_again(self) -> None:
         """Take in whatever has been saved, here or elsewhere."""
-        self.editions = load_editions(self.entries.folder, self.papers)
+        self.usual_edition = load_edition(self.entries.folder, self.papers)
         answers, marks = self.entries.answers.lines(), self.entries.marks.lines()
         if answers is not self.answer_lines:
             self.answer_lines, self._typed = answers, self._by_student(answers)
@@ -167,19 +167,10 @@ class Pile:
 
     # The pile's edition
 
-    @property
-    def usual_edition(self) -> int | None:
-        """That of a script of which no file says. In a mixed pile, each script is asked about."""
-        return self.editions[0] if len(self.editions) == 1 else None
-
-    def set_editions(self, editions: Collection[int]) -> None:
+    def set_usual_edition(self, edition: int | None) -> None:
+        """The teacher says that the whole class sat this edition. One script never says so."""
         with self.editing():
-            save_editions(self.entries.folder, self.papers, editions)
-
-    def note_edition(self, edition: int) -> None:
-        """One script is on this edition. The rest are taken to be too, unless one was not."""
-        with self.editing():
-            save_editions(self.entries.folder, self.papers, {*self.editions, edition})
+            save_edition(self.entries.folder, self.papers, edition)
 
     # Finding a script
 

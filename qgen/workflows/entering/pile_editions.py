@@ -1,7 +1,6 @@
-"""Which editions the teacher has said that the pile of scripts holds."""
+"""The edition that the whole class sat, if the teacher has said that there is just one."""
 
 import json
-from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 
@@ -15,27 +14,27 @@ from qgen.workflows.files import PILE_EDITIONS
 _FORMAT = 1
 
 
-def load_editions(folder: Path, papers: Papers) -> list[int]:
-    """Those said today. Another day's pile, or one after a new edition, may be on another.
+def load_edition(folder: Path, papers: Papers) -> int | None:
+    """As it was said today. Another day's pile, or one after a new edition, may be on another.
 
     A file that is missing or damaged also gives none, so the teacher is simply asked again.
     """
     path = folder / PILE_EDITIONS
     if not path.exists():
-        return []
+        return None
     try:
         data = json.loads(read_text(path, limits.PILE_EDITIONS_BYTES))
         if any(data[key] != value for key, value in _written_for(papers).items()):
-            return []
-        return [number for number in sorted(papers.editions) if number in data["editions"]]
+            return None
+        return next((number for number in papers.editions if number == data["edition"]), None)
     except (InputError, LookupError, RecursionError, TypeError, ValueError):
-        return []
+        return None
 
 
-def save_editions(folder: Path, papers: Papers, editions: Collection[int]) -> None:
-    for edition in editions:
+def save_edition(folder: Path, papers: Papers, edition: int | None) -> None:
+    if edition is not None:
         papers.check_edition(edition)
-    data = _written_for(papers) | {"editions": sorted(editions)}
+    data = _written_for(papers) | {"edition": edition}
     with working_in(folder), staged(folder, stale=[], last=PILE_EDITIONS) as stage:
         stage.write(PILE_EDITIONS, json.dumps(data).encode())
 
