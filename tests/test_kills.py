@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from qgen.storage import lock
 from tests.helpers import build, run, snapshot
@@ -14,6 +15,7 @@ SPEC = """
     tree = { branching = 2, depth = 2 }
 """
 ONE_WORKER = ("--workers", 1)
+TO_MOODLE = ("deliver", "exam", "--to", "moodle", "--worksheet", "worksheet.csv")
 COMMANDS = {
     "redraw": ("build", "redrawn.toml", "-o", "exam", "--force", "--no-solutions", *ONE_WORKER),
     "rename": ("rename", "exam", "1", "10", *ONE_WORKER),
@@ -22,14 +24,17 @@ COMMANDS = {
     "forget a file": ("grade", "exam", "--forget", "second.csv", "--marks-only"),
     "deliver drafts": ("deliver", "exam", "--to", "email", "-o", "drafts", "--changed", "--force"),
     "deliver a PDF": ("deliver", "exam", "--to", "print", "-o", "all.pdf", "--changed", "--force"),
+    "deliver a zip": (*TO_MOODLE, "-o", "all.zip", "--changed", "--force"),
     "import": ("import", "questions.csv", "-o", "bank.toml"),
+    "search": ("search", "S->G 1; start S; goal G", "-a", "bfs", "--figure", "graph.svg"),
 }
 FILES = {
     "class.csv": "roll,email\n" + "".join(f"{n},s{n}@example.edu\n" for n in range(1, 5)),
     "first.csv": "roll,Q1\n1,3\n",
     "second.csv": "roll,Q1\n2,3\n",
     "late.csv": "roll,Q1\n3,3\n",
-    "questions.csv": "question,answer\nWhat is 2 and 2?,4\n",
+    "questions.csv": "question,answer,image\nHow many squares are there?,1,square.png\n",
+    "worksheet.csv": "Identifier,Full name,roll\nParticipant 51,A,1\nParticipant 52,B,2\n",
     "redrawn.toml": SPEC + "redraw = 1\n",
 }
 
@@ -55,6 +60,7 @@ def test_a_command_killed_before_any_move_can_be_run_again(name, tmp_path, monke
     monkeypatch.chdir(home)
     for file, text in FILES.items():
         Path(file).write_text(text, encoding="utf-8")
+    Image.new("RGB", (30, 30)).save("square.png")
     build(Path(), SPEC, "--roster", "class.csv", "--no-solutions")
     run("grade", "exam", "first.csv", "second.csv", *ONE_WORKER)
 
