@@ -39,6 +39,7 @@ _EVENNESS = 0.55  # darkness of its paler parts, as a share of its average
 _STRIKE_SHARE = 0.2  # darkness of a line that sticks out, as a share of the bubble's average
 _LEAST_LONG_STRIKE = 0.09  # darkness of a line that sticks far out, however dark the bubble
 _STRAY_SHARE = 0.05  # of the diagonal gaps beside it that may have ink
+_LEAST_CROSS = 0.05  # darkness of a cross that shows in all four of those gaps
 
 # Telling that a box was written in, with as little as a minus sign in pencil
 _BOX_REACH = 11  # pixels on each side of its centre
@@ -165,6 +166,7 @@ def _inks(patches: Grid, radius: float) -> _Inks:
     dark = np.flatnonzero(is_filled)
     is_even = _paler_parts(patches[dark], radius) > _EVENNESS * average[dark]
     is_filled[dark] = is_even & ~_are_struck(patches[dark], radius, average[dark])
+    is_filled[dark] &= ~_are_lightly_crossed(patches[dark], radius, speckle + _LEAST_CROSS)
 
     is_crossed = _are_crossed(patches, radius, speckle + 0.45 * min(usual_fill, 0.6))
     is_circled = _are_circled(patches, radius, speckle + 0.25)
@@ -204,12 +206,16 @@ def _strike_darkness(sectors: Grid, beside: int) -> Grid:
 
 
 def _are_crossed(patches: Grid, radius: float, least_ink: float) -> Mask:
-    """Which have ink in the gaps on their diagonals, where no circle or label is printed."""
-    nearer_axis = np.minimum(abs(_across), abs(_down))
-    farther_axis = np.maximum(abs(_across), abs(_down))
-    is_outside = (_distance > radius + 2.3) & (_distance < 9.5)
-    gaps = is_outside & (nearer_axis > 3.4) & (farther_axis < 7.6)
-    return np.asarray((patches[:, gaps] > least_ink).mean(axis=1) > _STRAY_SHARE)
+    """Which have ink in the gaps on their diagonals."""
+    return np.asarray((patches[:, _gaps(radius)] > least_ink).mean(axis=1) > _STRAY_SHARE)
+
+
+def _are_lightly_crossed(patches: Grid, radius: float, least_ink: float) -> Mask:
+    """Which have ink in all four gaps. It may be faint, since no fill spills into them all."""
+    left, top = _across < 0, _down < 0
+    corners = [left & top, left & ~top, ~left & top, ~left & ~top]
+    darkest = [np.quantile(patches[:, _gaps(radius) & corner], 0.9, axis=1) for corner in corners]
+    return np.asarray(np.min(darkest, axis=0) > least_ink)
 
 
 def _are_circled(patches: Grid, radius: float, least_ink: float) -> Mask:
@@ -254,6 +260,14 @@ def _circle(radius: float) -> Mask:
 def _interior(radius: float) -> Mask:
     """The pixels of a patch that are well inside the printed circle."""
     return np.asarray(_distance < radius - 1.6)
+
+
+def _gaps(radius: float) -> Mask:
+    """The pixels of a patch on the bubble's diagonals, where no circle or label is printed."""
+    nearer_axis = np.minimum(abs(_across), abs(_down))
+    farther_axis = np.maximum(abs(_across), abs(_down))
+    is_outside = (_distance > radius + 2.3) & (_distance < 9.5)
+    return np.asarray(is_outside & (nearer_axis > 3.4) & (farther_axis < 7.6))
 
 
 def _sectors(patches: Grid, inner: float, outer: float, count: int) -> Grid:

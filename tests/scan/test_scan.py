@@ -113,6 +113,19 @@ def test_thin_strokes_beside_good_marks_are_doubts(exam, tmp_path):
     assert [row[f"Q{number}"] for number in RIGHT] == ["?3", "?2|", "?B|", "?A;C;D|A;C"]
 
 
+def test_a_light_cross_over_a_dark_fill_that_spills_is_a_doubt(exam, tmp_path):
+    record, rng = load_exam(exam), Random(1)
+    place = (exam / "print" / "answer-sheets.pdf", 0, record.sheet, record.papers[0], 1)
+    image, _ = filled_sheet(*place, rng, answers=RIGHT | {4: "B"})
+    x, y, _ = fields_of(*place[2:])[-1].columns[0].bubbles[0]
+    draw, scale = ImageDraw.Draw(image), image.width / record.sheet["page"][0]
+    for down in (-5, 5):
+        draw.line([scale * at for at in (x - 7.5, y - down, x + 7.5, y + down)], 170, 3)
+    draw.circle((scale * (x + 1), scale * y), scale * 6, fill=30)
+    (row,), _ = scan(exam, tmp_path, [captured(image, Capture(150), rng)], status=3)
+    assert row["Q4"] == "?A;B|B"
+
+
 def test_a_back_that_shows_through_is_blank_if_its_front_was_read(exam, tmp_path):
     front, other = (sheet(exam, paper, capture=Capture(150, noise=0))[0] for paper in (0, 1))
     backs = [ImageOps.mirror(one).point(lambda level: 230 + level // 10) for one in (front, other)]
