@@ -233,7 +233,13 @@ def test_the_edition_is_asked_unless_the_whole_class_is_said_to_have_sat_one(
         assert edition_of("R2") == "asked"
 
 
-def test_a_script_typed_on_the_wrong_set_is_pointed_out_and_moved_whole(client, workspace):
+def test_what_is_worth_a_look_is_pointed_out_under_grade_and_results(client, exam):
+    use(client, "form.csv", "roll,Q1,Q2,Q3\nR1,987 leaves,20,2\n")
+    for page in (GRADE, GRADE.replace("grade", "results")):
+        assert "1 script is worth a look" in words(client.get(page).text)
+
+
+def test_a_script_typed_on_the_wrong_set_is_held_and_moved_whole(client, workspace):
     drawn = "variables = { b = '1..999' }"
     entries = [question('"{{ b }}"', more=drawn, text=f"{name} {{{{ b }}}}?") for name in "uvwxyz"]
     exam = workspace / "quiz"
@@ -245,10 +251,9 @@ def test_a_script_typed_on_the_wrong_set_is_pointed_out_and_moved_whole(client, 
     assert "Set A" in words(html)
     was = re.search(r'data-place="6" data-was="(\w+)"', html)[1]
     post(client, f"{GRADE}/type/mark", roll=7, paper="A", place=6, text="2", was=was)
-    for page in (GRADE, "/exams/quiz/results"):
-        assert "1 script is worth a look" in words(client.get(page).text)
+    assert totals(client, exam) == ["held"]
 
-    doubt = shown_doubt(client, "note")
+    doubt = shown_doubt(client)
     said = words(post(client, f"{GRADE}/doubts/decide", doubt=doubt, decision="B").text)
     assert "What you entered for 7 is now on set B." in said
     assert totals(client, exam) == ["8"]

@@ -142,7 +142,7 @@ def test_a_script_moved_to_another_set_stays_there_whatever_is_amended(tmp_path)
     exam = build(tmp_path, spec, "--sets", 2, "--no-solutions")
     keys = [question["key"].split()[0] for question in record(exam)["papers"][1]["questions"]]
     rows = f"roll,paper,Q1,Q2,Q3,Q4,Q5,Q6\n1,A,{','.join(keys)}\n"
-    grade(exam, rows, "--marks-only")
+    grade(exam, rows, "--marks-only", status=3)
     decide(exam, {("1", "fit"): "B"})
     for number in range(1, 6):
         amend(exam, f"-q {number} --marks-to-all")

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from qgen import InputError
 from qgen.workflows.appeals import marked_paper
-from tests.grading.desk import Desk, built, question
+from tests.grading.classroom import keys
+from tests.grading.desk import Desk, built, copying_questions, question
 from tests.helpers import pdf_text, run
 
 
@@ -195,6 +196,8 @@ def test_labels_follow_each_shuffled_paper(tmp_path):
     codes = [next(line[0] for line in lines if f",{label}," in line) for label in ("1a", "2a")]
     rows = f"1,{codes[0]},,1,2,4,,\n2,{codes[1]},4,,,,1,2\n3,{codes[1]},,1,2,4,,"
     assert desk.grade("roll,paper,Q1,Q1a,Q1b,Q2,Q2a,Q2b\n" + rows) == "1=7 2=7 3=held"
+    assert desk.open == ["fit"]
+    desk.decide("fit", codes[1])
     assert desk.open == ["row"]
 
 
@@ -212,3 +215,13 @@ def test_lists_are_doubted_decided_and_accepted(tmp_path):
     desk.amend("accept", "1", "none")
     assert desk.grade() == "1=3 2=3 3=1"
     assert not desk.amend("accept", "1", "R P").amendments
+
+
+def test_a_script_under_the_wrong_set_is_held_though_most_questions_are_written(tmp_path):
+    spec = copying_questions([100, 200, 300, 400]) + "".join(question(marks=n) for n in range(2, 8))
+    desk = Desk(built(tmp_path / "made", spec, sets=2), tmp_path)
+    header = "roll,paper," + ",".join(f"Q{number}" for number in range(1, 11))
+    of_b, marks = keys(desk.exam, 1), ",1" * 6
+    rows = f"\n1,A,{','.join(of_b[:4])}{marks}\n2,A,{of_b[0]},0,0,0{marks}"
+    assert desk.grade(header + rows) == "1=held 2=6"
+    assert desk.decide("fit", "B") == "1=10 2=6"

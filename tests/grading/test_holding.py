@@ -181,10 +181,10 @@ def test_another_persons_script_is_no_attempt(grade, exam, title, one, other):
     assert grade(rows, "--attempt", "last", extra=["Timestamp", title]).marks["001"] == "held"
 
 
-def test_a_script_that_fits_another_set_is_graded_as_written(grade, exam):
+def test_a_script_that_fits_another_set_is_held(grade, exam):
     as_written = pupils_of(exam)[0]._replace(answers=keys(exam, 1))
-    marks, review, _ = grade([as_written.row], status=0)
-    assert marks["001"] == written([as_written])["001"] != FULL
+    marks, review, _ = grade([as_written.row], status=3)
+    assert marks["001"] == "held"
     assert any(r["roll"] == "001" and "fits the key of B" in r["problem"] for r in review)
 
 
@@ -194,10 +194,7 @@ def test_a_neighbours_answers_and_a_neighbours_paper(personal, tmp_path):
     rows = [HEADER, copier.row, ["003", pupils[3].paper, *keys(personal, 3)]]
     rows.append(["005", "", *keys(personal, 4)])
     marks, review, _ = graded(personal, tmp_path, save(tmp_path / "a.csv", rows), status=3)
-    assert marks == dict.fromkeys(ROLLS, "absent") | written([copier]) | {
-        "003": "held",
-        "005": FULL,
-    }
+    assert marks == dict.fromkeys(ROLLS, "absent") | {"001": "held", "003": "held", "005": FULL}
     problems = {row["roll"]: row["problem"] for row in review}
     assert f"fits the key of {pupils[1].paper}" in problems["001"]
     assert "the paper of roll 004" in problems["003"]
