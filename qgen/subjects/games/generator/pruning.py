@@ -70,6 +70,7 @@ class _Subtree:
         self.leaves_after = [  # for each child, the leaves under its later siblings
             sum(child.leaves for child, _ in children[at + 1 :]) for at in range(len(children))
         ]
+        self.has_only_leaves: bool = not any(child.children for child, _ in children)
         self.table: dict[tuple[int, ...], Counts] = {}  # what `_counts` has worked out
 
 
@@ -119,8 +120,9 @@ class PruningPlanner:
             task = rng.choice([other for other in tasks if self._can_prune(other, pruned)])
         if move and self.is_right_to_left:
             move = len(self.root.children) + 1 - move
-        ranks: list[int] = []
-        self._fill(rng, self.root, task, pruned, not self.root_is_max, ranks, move)
+        ranks = self._ranks(rng, self.root, task, pruned, move)
+        if not self.root_is_max:
+            ranks = _mirrored(ranks, size)
         if self.is_right_to_left:
             ranks.reverse()
         return ranks
@@ -234,18 +236,11 @@ class PruningPlanner:
         rng.shuffle(steps)
         yield from steps
 
-    def _fill(
-        self,
-        rng: Random,
-        subtree: _Subtree,
-        task: Task,
-        pruned: int,
-        is_mirrored: bool,
-        ranks: list[int],
-        move: int = 0,
-    ) -> None:
-        """Append the subtree's leaves to `ranks`, so that it does its task and prunes `pruned`."""
-        size = task.size
+    def _ranks(
+        self, rng: Random, subtree: _Subtree, task: Task, pruned: int, move: int = 0
+    ) -> list[int]:
+        """Ranks for the subtree's leaves, so that it does its task and prunes `pruned`."""
+        ranks: list[int] = []
         for position, (child, is_opponent) in enumerate(subtree.children):
             if move:
                 odds = 1.0 if position + 1 >= move else 0.0
@@ -255,18 +250,32 @@ class PruningPlanner:
                 own, rest, now, later = self._try_step(subtree, position, task, goal, rank)
                 if shares := counts.shares(now, later, pruned):
                     break
-            if child.children:
-                most, most_later = counts.largest(now), counts.largest(later)
-                share = _fair_share(rng, shares, pruned * most / (most + most_later or 1))
-                self._fill(rng, child, own, share, is_mirrored != is_opponent, ranks)
-                pruned -= share
+            most, most_later = counts.largest(now), counts.largest(later)
+            share = _fair_share(rng, shares, pruned * most / (most + most_later or 1))
+            if child.has_only_leaves:
+                below = self._leaf_ranks(rng, child.leaves, own, share)
             else:
-                rank = _leaf_rank(rng, own)
-                ranks.append(size - 1 - rank if is_mirrored else rank)
+                below = self._ranks(rng, child, own, share)
+            ranks += _mirrored(below, task.size) if is_opponent else below
             if rest is None:  # the later leaves are pruned, so any ranks will do
-                ranks += [int(rng.random() * size) for _ in range(subtree.leaves_after[position])]
-                return
-            task = rest
+                return ranks + _any_ranks(rng, subtree.leaves_after[position], 0, task.size)
+            task, pruned = rest, pruned - share
+        return ranks
+
+    def _leaf_ranks(self, rng: Random, leaves: int, task: Task, pruned: int) -> list[int]:
+        """As `_ranks`, for a leaf or a node with only leaves below it. These need no planning."""
+        if task.goal == FAIL_LOW:
+            return _any_ranks(rng, leaves, 0, task.floor + 1)
+        if task.goal == FAIL_HIGH:
+            return [
+                *_any_ranks(rng, leaves - pruned - 1, 0, task.high + 1),
+                *_any_ranks(rng, 1, task.ceiling, task.size),
+                *_any_ranks(rng, pruned, 0, task.size),
+            ]
+        may_tie = self.tie_fails_low or self.tie_is_inside
+        ranks = _any_ranks(rng, leaves - 1, 0, task.target + 1 if may_tie else task.target)
+        ranks.insert(int(rng.random() * leaves), task.target)
+        return ranks
 
 
 def _root_task(rank: int, size: int) -> Task:
@@ -293,10 +302,11 @@ def _fair_share(rng: Random, shares: list[counts.Run], expected: float) -> int:
     return min(max(round(drawn), low), high)
 
 
-def _leaf_rank(rng: Random, task: Task) -> int:
-    """A rank with which a leaf does its task."""
-    if task.goal == FAIL_LOW:
-        return int(rng.random() * (task.floor + 1))
-    if task.goal == FAIL_HIGH:
-        return task.ceiling + int(rng.random() * (task.size - task.ceiling))
-    return task.target
+def _any_ranks(rng: Random, count: int, start: int, stop: int) -> list[int]:
+    """So many ranks, each from `range(start, stop)`."""
+    return [start + int(rng.random() * (stop - start)) for _ in range(count)]
+
+
+def _mirrored(ranks: list[int], size: int) -> list[int]:
+    """The ranks as the other player sees them."""
+    return [size - 1 - rank for rank in ranks]
