@@ -79,22 +79,22 @@ class _Merit(NamedTuple):
     mistakes_shown: int
 
 
-def _rare_distinctions(trial: Sequence[Version]) -> list[_Distinction]:
-    """The distinctions that some of the trial's versions make, but too few.
+def _rare_distinctions(trial: Sequence[Version]) -> dict[_Distinction, list[Instance]]:
+    """The distinctions that too few of the trial's versions make, each with those that do.
 
     Questions with options are left out: with only four, most mistakes coincide whatever is drawn.
     """
-    rare = []
+    rare = {}
     for at, keyed in enumerate(trial[0].keys):
         if keyed.choices:
             continue
         names = sorted({name for version in trial for name in version.keys[at].mistakes})
         for mistake, other in combinations(["", *names], 2):
             distinction = _Distinction(at, mistake, other)
-            times = sum(version.tells_apart(distinction) for version in trial)
+            telling = [version for version in trial if version.tells_apart(distinction)]
             enough = _OFTEN_APART if mistake else _OFTEN_SHOWN
-            if 0 < times < enough * len(trial):
-                rare.append(distinction)
+            if 0 < len(telling) < enough * len(trial):
+                rare[distinction] = [version.drafts[0].instance for version in telling]
     return rare
 
 
@@ -209,13 +209,11 @@ class VersionGenerator:
         rng = Random(f"{self.seed}/{paper}")
         targets = _Targets(self.seed, self.buckets, paper)
         contexts = self._contexts(self.maker, rng, paper, taken)
-        in_bucket = self.examples.get(targets.dealt[0], [])
-        as_planned = [draft for draft in in_bucket if draft.fits_the_plan(contexts[0])]
-        examples = [draft.instance for draft in as_planned or in_bucket]
+        wanted, contenders = self._distinction_for(paper), 0
+        examples = self._examples_for(targets.dealt[0], contexts[0], wanted)
         best: Version | None = None
         best_fit: tuple[int, ...] = ()
         best_merit = _Merit(tells_apart=False, mistakes_shown=0)
-        wanted, contenders = self._distinction_for(paper), 0
         is_dealt = not self.maker.is_generator and self.spec.kinds[0].deals_versions
         tries = 1 if is_dealt else _MOST_TRIES
         for attempt in range(tries):
@@ -245,7 +243,17 @@ class VersionGenerator:
         """The rare distinction that this paper's version should make, if any is rare."""
         if not self.rare:
             return None
-        return self.rare[deal(f"{self.seed}/rare", len(self.rare), paper)]
+        return list(self.rare)[deal(f"{self.seed}/rare", len(self.rare), paper)]
+
+    def _examples_for(
+        self, bucket: int, context: Context, wanted: _Distinction | None
+    ) -> list[Instance]:
+        """The trial's instances that are most like what a paper was dealt."""
+        in_bucket = self.examples.get(bucket, [])
+        as_planned = [draft for draft in in_bucket if draft.fits_the_plan(context)]
+        examples = [draft.instance for draft in as_planned or in_bucket]
+        telling = [one for one in examples if wanted and one in self.rare[wanted]]
+        return telling or examples
 
     def _example(self, examples: Sequence[Instance], attempt: int, rng: Random) -> Instance | None:
         """An instance to imitate. Some tries have none, in case imitating leads nowhere."""
