@@ -273,6 +273,9 @@ class TreeView:
     def sums(self, top: str = "") -> list[SimpleNamespace]:
         return narration.sums(self._game, self._game.paths.get(top, ()))
 
+    def fates(self, top: str = "") -> dict[Value, SimpleNamespace]:
+        return narration.fates(self._game, self._game.paths.get(top, ()))
+
     def leaf(self, number: int) -> str:
         """What the leaf with this number is called."""
         return self._leaf_names[number - 1]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
-from qgen.exact import Value
+from qgen.exact import Value, typeset
 from qgen.subjects.games.solvers.alphabeta import minimax
 from qgen.subjects.games.solvers.findings import AT_LEAST, AT_MOST, findings
 from qgen.subjects.games.solvers.maxn import max_n, player_count
@@ -32,7 +32,8 @@ def node_facts(game: Game, path: Path) -> SimpleNamespace:
     return game.facts_by_node[path]
 
 
-def _cut(game: Game, cut: Cut) -> SimpleNamespace:
+def cut_facts(game: Game, cut: Cut) -> SimpleNamespace:
+    """Why a node stops, and what it skips."""
     branches = [(*cut.path, position) for position in sorted(cut.skipped)]
     below = (path for branch in branches for path, _ in game.tree.at(branch).walk(branch))
     return SimpleNamespace(
@@ -54,12 +55,12 @@ def setter_name(game: Game, path: Path, player: Role) -> str:
 
 
 def cuts(game: Game) -> list[SimpleNamespace]:
-    return [_cut(game, cut) for cut in game.trace.cuts]
+    return [cut_facts(game, cut) for cut in game.trace.cuts]
 
 
 def fact(game: Game, step: Step) -> SimpleNamespace:
     """The fields of one step, with its `event`, its `node` and the `depth` to indent it by."""
-    facts = _cut(game, step) if isinstance(step, Cut) else SimpleNamespace(**step._asdict())
+    facts = cut_facts(game, step) if isinstance(step, Cut) else SimpleNamespace(**step._asdict())
     facts.event, facts.node = type(step).__name__.lower(), node_facts(game, step.path)
     facts.depth = len(step.path)
     if isinstance(step, Update | Cut):  # these happen inside the node
@@ -94,7 +95,7 @@ def steps(game: Game, trace: Trace) -> Iterator[SimpleNamespace]:
 def visits(game: Game, *, pruning: bool) -> list[SimpleNamespace]:
     """One fact for each inner node visited, in the order that they are finished."""
     trace = game.steps if pruning else minimax(game.tree, game.rules, steps=True)
-    stops = {cut.path: _cut(game, cut) for cut in trace.cuts}
+    stops = {cut.path: cut_facts(game, cut) for cut in trace.cuts}
     entered = {step.path: at for at, step in enumerate(trace.steps) if isinstance(step, Enter)}
     updates: dict[Path, list[Update]] = {}
     for step in trace.steps:
@@ -144,17 +145,21 @@ def reached(game: Game) -> dict[str, SimpleNamespace]:
 def sums(game: Game, top: Path = ()) -> list[SimpleNamespace]:
     """How each inner node from `top` down gets its value: level by level, from the lowest."""
     inner = [(path, node) for path, node in game.tree.at(top).walk(top) if node.children]
-    return [
-        SimpleNamespace(
-            name=game.names[path],
-            role=node.role.value,
-            depth=len(path),
-            chances=node.chances,
-            offered=[game.values[child] for child in game.children(path)],
-            value=game.values[path],
+    found = []
+    for path, node in sorted(inner, key=lambda pair: -len(pair[0])):
+        offered = [game.values[(*path, at)] for at in range(len(node.children))]
+        found.append(
+            SimpleNamespace(
+                name=game.names[path],
+                role=str(node.role),
+                depth=len(path),
+                chances=node.chances,
+                offered=offered,
+                shown=list(map(typeset, offered)),
+                value=game.values[path],
+            )
         )
-        for path, node in sorted(inner, key=lambda pair: -len(pair[0]))
-    ]
+    return found
 
 
 def fates(game: Game, top: Path = ()) -> dict[Value, SimpleNamespace]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
+from qgen.exact import typeset
 from qgen.subjects.games import narration
 from qgen.subjects.games.solvers.findings import EXACTLY, findings
 from qgen.subjects.games.solvers.trace import Cut, Enter, Leave, Update
@@ -25,7 +26,7 @@ def story(game: Game, until: Path | None = None) -> list[SimpleNamespace]:
         elif isinstance(step, Update):
             teller.update(step)
         elif isinstance(step, Cut):
-            teller.cuts[step.path] = narration.fact(game, step)
+            teller.cuts[step.path] = narration.cut_facts(game, step)
         elif isinstance(step, Leave):
             teller.leave(step)
     return teller.lines
@@ -37,12 +38,12 @@ class _Teller:
         self.lines: list[SimpleNamespace] = []
         self.cuts: dict[Path, SimpleNamespace] = {}
         self.windows: dict[Path, Enter | Update] = {}  # the latest at each node
-        self.returns: dict[Path, list[SimpleNamespace]] = {}
+        self.updates: dict[Path, list[Update]] = {}
         # For a node, the child that changed its bound, until that bound is handed down.
         self.untold: dict[Path, Path] = {}
 
     def enter(self, step: Enter) -> None:
-        self.windows[step.path], self.returns[step.path] = step, []
+        self.windows[step.path], self.updates[step.path] = step, []
         parent = step.path[:-1]
         if parent in self.untold:
             child = self.untold.pop(parent)
@@ -54,33 +55,42 @@ class _Teller:
             )
 
     def update(self, step: Update) -> None:
-        child, before = (*step.path, step.position), self.windows[step.path]
-        chances = self.game.tree.at(step.path).chances
-        self.returns[step.path].append(
-            SimpleNamespace(
-                node=narration.node_facts(self.game, child),
-                value=step.returned,
-                sign=self.found[child].sign if child in self.found else EXACTLY,
-                chance=chances[step.position] if chances else None,
-            )
-        )
-        if not chances and (before.alpha, before.beta) != (step.alpha, step.beta):
-            self.untold[step.path] = child
+        before = self.windows[step.path]
+        is_narrowed = (before.alpha, before.beta) != (step.alpha, step.beta)
+        if is_narrowed and not self.game.tree.at(step.path).chances:
+            self.untold[step.path] = (*step.path, step.position)
         self.windows[step.path] = step
+        self.updates[step.path].append(step)
 
     def leave(self, step: Leave) -> None:
-        line = self._line(step.path)
-        line.children, line.cut = self.returns[step.path], self.cuts.get(step.path)
-        line.reads_only_leaves = all(child.node.number for child in line.children)
+        node, line = self.game.tree.at(step.path), self._line(step.path)
+        updates = self.updates[step.path]
+        line.returned = [self._returned(update) for update in updates]
+        line.cut = self.cuts.get(step.path)
+        if line.cut or node.chances:  # other lines do not name the children
+            line.children = [self._child(update) for update in updates]
+            line.reads_only_leaves = all(child.node.number for child in line.children)
         line.value, line.sign, alpha, beta = self.found[step.path]
-        role = self.game.tree.at(step.path).role
-        line.bound = bound = beta if role is MAX else alpha
-        is_past = line.value > bound if role is MAX else line.value < bound
+        line.bound = bound = beta if node.role is MAX else alpha
+        is_past = line.value > bound if node.role is MAX else line.value < bound
         is_level = line.value == bound and self.game.rules.cutoff == "weak"
-        if role in (MAX, MIN) and not line.cut and (is_past or is_level):
+        if node.role in (MAX, MIN) and not line.cut and (is_past or is_level):
             too_late = Cut(step.path, line.value, bound, skipped=())
-            line.late_cut = narration.fact(self.game, too_late)
+            line.late_cut = narration.cut_facts(self.game, too_late)
         self.lines.append(line)
+
+    def _returned(self, update: Update) -> str:
+        """What a child gave its parent, such as 4 or ≥4."""
+        child = self.found.get((*update.path, update.position))
+        return (child.sign if child else EXACTLY) + typeset(update.returned)
+
+    def _child(self, update: Update) -> SimpleNamespace:
+        chances = self.game.tree.at(update.path).chances
+        return SimpleNamespace(
+            node=narration.node_facts(self.game, (*update.path, update.position)),
+            value=update.returned,
+            chance=chances[update.position] if chances else None,
+        )
 
     def _line(self, path: Path) -> SimpleNamespace:
         """A line about a leaf, to which `leave` adds what an inner node has."""
@@ -89,7 +99,7 @@ class _Teller:
             node=node,
             value=node.value,
             sign=EXACTLY,
-            children=[],
+            returned=[],
             cut=None,
             late_cut=None,
             sets=None,

@@ -13,7 +13,6 @@ from qgen.errors import InputError
 from qgen.exact import Value, simplest
 from qgen.questions.kind import Answer, Choice, Context, Params, Settings, UnsuitableError
 from qgen.settings import Setting, one_of, text
-from qgen.subjects.games import narration
 from qgen.subjects.games.checkers import tree_checker
 from qgen.subjects.games.checkers.tree_checker import threshold_by_bisection
 from qgen.subjects.games.game import Game, TreeView
@@ -88,7 +87,7 @@ class ExpectedValue(ChanceKind):
 
     def explain(self, game: Game, params: Params) -> Mapping[str, object]:
         named = {exact_value(game.tree.at(path)): name for path, name in game.names.items()}
-        return {"nodes": named, "crossed": self._crossed(game), "fates": narration.fates(game)}
+        return {"nodes": named, "crossed": self._crossed(game)}
 
 
 def _move_worth(game: Game, place: Path, value: Value) -> Value:

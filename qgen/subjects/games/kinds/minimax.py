@@ -16,7 +16,6 @@ from qgen.questions.kind import (
     UnsuitableError,
 )
 from qgen.settings import Setting, text
-from qgen.subjects.games import narration
 from qgen.subjects.games.checkers import tree_checker
 from qgen.subjects.games.game import Game
 from qgen.subjects.games.generator.request import TreeRequest
@@ -87,9 +86,6 @@ class RootValue(TreeKind):
 
     def candidates(self, game: Game, params: Params) -> Sequence[Choice]:
         return values_below(game)
-
-    def explain(self, game: Game, params: Params) -> Mapping[str, object]:
-        return {"fates": narration.fates(game)}
 
 
 class BestMove(TreeKind):
@@ -187,7 +183,6 @@ class NodeValue(TreeKind):
         return {
             "role": node.role.value,
             "worth": [exact_value(one) for one in node.children],
-            "fates": narration.fates(game, game.paths[params["node"]]),
         }
 
 
