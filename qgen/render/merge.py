@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pypdf import PdfWriter
 
+_ABSENT = ("/Annots", "/B")  # links and articles, which pypdf need not look for
+
 
 class MergedPdf:
     """One PDF with all the bookmarks of its parts, and the first one's title.
@@ -27,7 +29,7 @@ class MergedPdf:
             self._writer.add_metadata(PdfReader(self._first).metadata or {})
             self.append(self._first)
         with PdfReader(part) as reader:
-            self._writer.append(reader)
+            self._writer.append(reader, excluded_fields=_ABSENT)
             self._writer.reset_translation(reader)  # or the writer would keep every part in memory
 
     def write(self, target: Path) -> None:

@@ -10,7 +10,14 @@ from typing import Any
 
 from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFObjectReference, PDFStream
+from reportlab.pdfbase.pdfdoc import (
+    PDFArray,
+    PDFDictionary,
+    PDFName,
+    PDFObjectReference,
+    PDFPages,
+    PDFStream,
+)
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
@@ -31,22 +38,32 @@ class _QuickCompression:
         return zlib.compress(content.encode() if isinstance(content, str) else content, level=2)
 
 
+class _PageTree(PDFPages):
+    """The list of pages, with the size that they inherit from it."""
+
+    __NoDefault__ = [*PDFPages.__NoDefault__, "MediaBox"]  # noqa: RUF012
+
+
 class LeanCanvas(Canvas):
     """A canvas that takes each page whole, as its operators.
 
     Writing a page's dictionary, and copying it in `merge`, takes longer than its content does.
-    So pages share their lists of fonts and forms, and state no defaults.
+    So pages share their size and their list of fonts and forms, and state no defaults.
     """
 
     _doc: Any
+    _pages: Any
     _formsinuse: list[str]
 
     def __init__(self, output: BytesIO, first_font: str) -> None:
         super().__init__(output, invariant=True, pageCompression=0, initialFontName=first_font)  # type: ignore[arg-type]
         self._doc.defaultStreamFilters = [_QuickCompression()]
-        self._form_count = 0
+        self._pages = self._doc.Pages = self._doc.Catalog.Pages = _PageTree()
+        self._usual_size: tuple[float, float] | None = None  # that of the first page
+        self._forms = PDFDictionary()
+        resources = {"Font": PDFObjectReference("BasicFonts"), "XObject": self._forms}
+        self._resources = self._doc.Reference(PDFDictionary(resources))
         self.embed = cache(self._embed)
-        self._resources = cache(self._new_resources)
 
     def add_page(self, width: float, height: float, operators: str) -> None:
         compression = _QuickCompression()
@@ -54,17 +71,16 @@ class LeanCanvas(Canvas):
         content = PDFStream(named, compression.encode(operators))
         page = {
             "Type": PDFName("Page"),
-            "Parent": self._doc.Reference(self._doc.Pages),
-            "MediaBox": PDFArray([0, 0, width, height]),  # some readers fail on a shared one
-            "Resources": self._resources(frozenset(_FORM_IN_USE.findall(operators))),
+            "Parent": self._doc.Reference(self._pages),
+            "Resources": self._resources,
             "Contents": self._doc.Reference(content),
         }
+        if self._usual_size is None:
+            self._usual_size = (width, height)
+            self._pages.MediaBox = PDFArray([0, 0, width, height])
+        elif (width, height) != self._usual_size:
+            page["MediaBox"] = PDFArray([0, 0, width, height])
         self._doc.addPage(PDFDictionary(page))
-
-    def _new_resources(self, forms: frozenset[str]) -> Any:
-        fonts = PDFObjectReference("BasicFonts")
-        listed = {"Font": fonts, "XObject": self._doc.xobjDict(sorted(forms))}
-        return self._doc.Reference(PDFDictionary(listed))
 
     def add_form(self, box: Box, operators: str) -> str:
         """Keep these operators once in the file. Returns the operator that shows them."""
@@ -81,15 +97,16 @@ class LeanCanvas(Canvas):
         return self._end_form(name)
 
     def _begin_form(self, box: Box) -> str:
-        self._form_count += 1
-        name = f"shared{self._form_count}"
+        name = f"shared{len(self._forms.dict) + 1}"
         left, bottom, right, top = box
         self.beginForm(name, floor(left), floor(bottom), ceil(right), ceil(top))
         return name
 
     def _end_form(self, name: str) -> str:
         self.endForm()
-        return f"/{self._doc.getXObjectName(name)} Do"
+        name_in_file = self._doc.getXObjectName(name)
+        self._forms[name_in_file] = PDFObjectReference(name_in_file)
+        return f"/{name_in_file} Do"
 
     def _embed(self, character: str, font: TTFont) -> tuple[str, str]:
         """Put a character in the file. Returns its font's name there, and its hexadecimal code."""
