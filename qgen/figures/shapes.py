@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 Point = tuple[float, float]
 # A closed curve, as steps. A step is the next point, after a control point if the way is curved.
@@ -83,17 +83,18 @@ SimpleShape = Text | Outline | Circle | Picture | Silhouette
 Shape = SimpleShape | Placed
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Drawing:
     """Shapes in a box of a known size.
 
     Drawings are compared by identity, so that a painter can remember one that it has met before.
     """
 
-    width: float
-    height: float
-    shapes: tuple[Shape, ...] = ()
-    shared: bool = False  # large, and repeated on many pages
+    # These are final, since a frozen class takes three times as long to make.
+    width: Final[float]
+    height: Final[float]
+    shapes: Final[tuple[Shape, ...]] = ()
+    shared: Final[bool] = False  # large, and repeated on many pages
 
 
 def rectangle(

@@ -24,6 +24,7 @@ _CODE_SIZE = 0.92  # at which code looks as large as the text around it
 _FORMULA_CLEARANCE = 1  # points, above and below a formula that is taller than its line
 _FOLD_MARK = "  → "
 _PIECES = re.compile(r"\n| |[^ \t\r\n]+")
+_BREAKS_AND_TABS = re.compile(r"[\t\r\n]")
 _LIST_ITEMS = re.compile(r"[^,;]+[,;]?|[,;]")
 _SHARE_OF_SLACK_AT_LEFT = {"left": 0, "center": 0.5, "right": 1}
 
@@ -67,7 +68,7 @@ def set_paragraph(
 ) -> Paragraph:
     """Text, broken into lines that are at most `width` wide."""
     if isinstance(content, str):
-        content = (Fragment(re.sub(r"[\t\r\n]", " ", content)),)
+        content = (Fragment(_BREAKS_AND_TABS.sub(" ", content)),)
     if sum([len(fragment.text) for fragment in content]) > limits.PARAGRAPH_CHARACTERS:
         raise MarkupError(f"a paragraph has over {limits.PARAGRAPH_CHARACTERS:,} characters.")
     shapes: list[Shape] = []

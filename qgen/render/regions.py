@@ -32,7 +32,7 @@ class Region(NamedTuple):
     bottom: float
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class _OfSlots(Drawing):
     slots: frozenset[int] = frozenset()
 
