@@ -29,6 +29,8 @@ _AGREED_GUESS = 1 / 3  # how much rarer it is for a crowd to agree on a guess th
 # The papers are not in doubt if this share of the scripts have so many answers, and all right.
 _PERFECT_SHARE, _FEWEST_FOR_PERFECT = 0.2, 3
 
+_Cells = dict[tuple[PrintedPaper, int], Cell]  # one script's, by paper and place
+
 
 class _Vote(NamedTuple):
     """One piece of evidence. A lift is how many times likelier than luck it becomes."""
@@ -72,44 +74,43 @@ class Luck:
 
         Another build shares the teacher's fixed questions with this one. Another exam does not.
         """
-        return [self._tally(results, of_all=of_all) for of_all in (True, False)]
+        scripts = [self._telling_cells(result) for result in results]
+        drawn = [{at: cell for at, cell in one.items() if self._is_drawn(*at)} for one in scripts]
+        return [self._tally(scripts, of_all=True), self._tally(drawn, of_all=False)]
 
-    def _tally(self, results: Sequence[Result], *, of_all: bool) -> Tally:
+    def _tally(self, scripts: Sequence[_Cells], *, of_all: bool) -> Tally:
         given: dict[tuple[PrintedPaper, int], list[Cell]] = {}
         perfect = 0
-        for result in results:
-            paper = result.paper
-            assert paper
-            cells = self._telling_cells(result, paper)
-            if not of_all:
-                cells = {at: cell for at, cell in cells.items() if self._is_drawn(paper, at)}
-            for place, cell in cells.items():
-                given.setdefault((paper, place), []).append(cell)
-            if len(cells) >= _FEWEST_FOR_PERFECT and all(one.is_right for one in cells.values()):
+        for script in scripts:
+            for at, cell in script.items():
+                given.setdefault(at, []).append(cell)
+            if len(script) >= _FEWEST_FOR_PERFECT and all(one.is_right for one in script.values()):
                 perfect += 1
-        votes = Counter(vote for at, cells in given.items() for vote in self._votes(*at, cells))
+        votes = (vote for at, cells in given.items() for vote in self._votes(*at, cells))
         answers = sum(map(len, given.values()))
-        is_cleared = answers < _ENOUGH_ANSWERS or perfect >= _PERFECT_SHARE * len(results)
+        is_cleared = answers < _ENOUGH_ANSWERS or perfect >= _PERFECT_SHARE * len(scripts)
         return Tally(
-            log_odds=0 if is_cleared else _log_odds(votes),
+            log_odds=0 if is_cleared else _log_odds(Counter(votes)),
             right=sum(cell.is_right for cells in given.values() for cell in cells),
             answers=answers,
             lucky=sum(self._luck(*at) * len(cells) for at, cells in given.items()),
             is_of_all_questions=of_all,
         )
 
-    def _telling_cells(self, result: Result, paper: PrintedPaper) -> dict[int, Cell]:
-        """By place, the objective answers to the questions that still have a key."""
+    def _telling_cells(self, result: Result) -> _Cells:
+        """The objective answers to the questions that still have a key."""
+        paper = result.paper
+        assert paper
         rules = self.scorer.amended.on(paper)
         cells = {
-            place: cell
+            (paper, place): cell
             for place, cell in enumerate(self.scorer.typed_cells(result.submission))
             if cell.is_attempted
             and not paper.questions[place].type.is_written
             and place not in rules.dropped
             and place not in rules.to_all
         }
-        return {} if _is_filled_in_blindly(cells, paper) else cells
+        return {} if _is_filled_in_blindly(cells) else cells
 
     def _votes(self, paper: PrintedPaper, place: int, cells: Sequence[Cell]) -> Iterator[_Vote]:
         question, luck = paper.questions[place], self._luck(paper, place)
@@ -157,9 +158,9 @@ def _has_one_option(question: Question) -> bool:
     return question.type.has_options and not question.type.allows_several
 
 
-def _is_filled_in_blindly(cells: dict[int, Cell], paper: PrintedPaper) -> bool:
+def _is_filled_in_blindly(cells: _Cells) -> bool:
     """Whether the questions of each type all have the same answer, which fits no paper."""
-    answers = {(paper.questions[place].type, cell.reading.raw) for place, cell in cells.items()}
+    answers = {(paper.questions[at].type, cell.reading.raw) for (paper, at), cell in cells.items()}
     types = {answer_type for answer_type, _ in answers}
     return len(answers) == len(types) <= len(cells) / 2
 
