@@ -231,13 +231,13 @@ def test_exact_counts(line, counts, rules):
 
 def test_constraints_hold_together_with_a_count():
     wants = "--one-best-move --distinct --same-pruning --direction-matters"
-    trees = made(f"--pruned 7 --values 0..40 {wants}")
+    trees = made(f"--pruned 7 --values 0..40 {wants}", count=30)
     for tree in trees:
         assert len({end.value for end in tree.leaves()}) == 27
         assert len(pruned(tree)) == 7
         assert pruned(tree) == pruned(tree, Rules("ltr", "strict")) != pruned(tree, Rules("rtl"))
     assert {tuple(tree_checker.optimal_moves(tree)) for tree in trees} == {(1,), (2,), (3,)}
-    assert len({tuple(pruned(tree)) for tree in trees}) > 15
+    assert len({tuple(pruned(tree)) for tree in trees}) > 20
 
 
 def test_ragged_trees_shrink_to_fit_distinct_values():

@@ -100,7 +100,7 @@ def personal_report(tmp_path_factory):
     desk = Desk(built(folder / "made", spec, roster), folder)
     rng, rows = Random(2), ["roll,Q1,Q2,Q3,Q4"]
     for roll, paper in enumerate(load_exam(desk.exam).papers):
-        habit = "alpha-not-carried" if roll % 3 else "swapped-players"
+        habit = (None, "alpha-not-carried", "swapped-players")[roll % 3]
         rows.append(",".join([str(roll), *simulated_answers(paper, rng, habit, 0.2)]))
     desk.grade("\n".join(rows), marks_only=False)
     return desk.exam / "results" / "report.html"
