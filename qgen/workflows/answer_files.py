@@ -80,7 +80,7 @@ def read_files(request: Request, memory: Memory, papers: Papers) -> Read:
         if file.is_used:
             original = file.source.path
             source, path = reader.refreshed(file.source, notes_change=original not in given)
-            sitting = file.sitting._replace(graded_in=_graded_in(source, memory, papers))
+            sitting = file.sitting._replace(graded_in=_graded_in(file, source, memory, papers))
             name = names[original] if request.continues else given[original]
             rows, own_sheets, said = read_answers(path, file.options, facts, name)
             maxima = [one for sheet in own_sheets for one in sheet.maxima]
@@ -186,10 +186,11 @@ def _wanted_roster(request: Request, memory: Memory) -> KnownRoster | None:
     return None
 
 
-def _graded_in(source: Source, memory: Memory, papers: Papers) -> int:
-    """The edition that the exam had when this very content was first graded."""
+def _graded_in(file: KnownFile, source: Source, memory: Memory, papers: Papers) -> int:
+    """The edition that the exam had when this file, or this very content, was first graded."""
     same = [one for one in memory.files if source.copy and one.source.copy == source.copy]
-    return min([papers.exam.edition, *filter(None, (one.sitting.graded_in for one in same))])
+    editions = (one.sitting.graded_in for one in (file, *same))
+    return min([papers.exam.edition, *filter(None, editions)])
 
 
 def _left_out(files: Sequence[KnownFile], memory: Memory, roster: KnownRoster | None) -> list[str]:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from qgen import InputError
 from qgen.workflows.appeals import marked_paper
+from qgen.workflows.marking import decide
 from tests.grading.classroom import keys
 from tests.grading.desk import Desk, built, copying_questions, question
 from tests.helpers import pdf_text, run
@@ -118,7 +119,9 @@ def test_totals_agree_with_brute_force_over_every_allowed_choice(originals, tmp_
         for rule, desk in desks.items():
             desk.grade(HEADER + "\n".join(rows))
             expected = [max(totals) if rule == "best" else totals[0] for totals in ways]
-            assert list(desk.graded.totals.values()) == expected
+            while rule == "first" and desk.open:  # each 0 was an attempt
+                desk.marking = decide(desk.marking, desk.marking.doubts()[0].id, "accept")
+            assert list(desk.marking.book.totals.values()) == expected
 
     check()
 
@@ -176,9 +179,16 @@ def test_marks_to_all_count_as_attempted_by_everyone(desk):
     assert desk.grade() == "1=4 2=9"
 
 
-def test_where_the_first_count_a_displaced_answer_is_pointed_out(first):
-    assert first.grade(HEADER + "1,7,,0,5,A,A,\n2,7,,-,5,A,A,") == "1=5 2=10"
-    assert [doubt.roll for doubt in first.marking.doubts(None)] == ["1"]
+def test_where_the_first_count_a_zero_that_displaces_an_answer_is_held(first):
+    assert first.grade(HEADER + "1,7,,0,5,A,A,\n2,7,,-,5,A,A,") == "1=held 2=10"
+    assert first.decide("choice", "accept") == "1=5 2=10"
+
+
+def test_where_the_first_count_marks_to_all_displace_no_better_answer(first):
+    rows = "1,7,,-,5,A,A,\n2,7,,-,1,A,A,\n3,7,0,1,5,A,A,"
+    assert first.grade(HEADER + rows) == "1=10 2=6 3=6"
+    first.amend("marks-to-all", "2a")
+    assert first.grade() == "1=10 2=7 3=8"
 
 
 def test_a_part_is_amended_by_its_label(desk):

@@ -147,7 +147,9 @@ def test_a_file_that_was_graded_before_a_redraw_is_held_however_weak(desk):
     assert desk.grade(HEADER + rows([0], "9,9,9,9")) == "1=0"
     desk.rebuild("200..299", "300..399")
     assert desk.grade() == "1=held"
-    assert desk.grade(edition=2) == "1=0"
+    save(desk.home / "a.csv", HEADER + rows([0], "1,9,9,9"))  # a slip in it is corrected
+    assert desk.grade() == "1=held"
+    assert desk.grade(edition=2) == "1=1"
 
 
 def test_a_corrected_key_starts_no_edition_and_reaches_the_earlier_one(desk):

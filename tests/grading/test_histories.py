@@ -226,6 +226,7 @@ class History(RuleBasedStateMachine):
             "sitting": script.code,
             "edition": str(script.edition),
             "answers": None,
+            "amendment": f"Q{script.label(CHOICE)}",  # the one question whose marks change
         }
         return truths[doubt.about]
 

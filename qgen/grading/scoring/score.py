@@ -5,10 +5,10 @@ from operator import getitem
 from typing import NamedTuple
 
 from qgen.exact import Value
-from qgen.exam.counting import FIRST, chosen_slots, counted_slots, expected_slots
+from qgen.exam.counting import BEST, FIRST, chosen_slots, counted_slots, expected_slots
 from qgen.exam.model import Student
 from qgen.exam.outline import printed_label
-from qgen.grading.doubts import About, Doubt, Evidence
+from qgen.grading.doubts import ACCEPT, About, Doubt, Evidence, Option, keyword, settle
 from qgen.grading.matching.model import Script, Status, Submission
 from qgen.grading.papers import PrintedPaper
 from qgen.grading.scoring.amended import Amended, AmendedPaper, Placed
@@ -132,11 +132,12 @@ class Scorer:
     def _with_choices(self, result: Result, paper: PrintedPaper, rules: AmendedPaper) -> Result:
         """The result with only the alternatives that count.
 
-        Marks to all count as attempted by everyone.
+        Marks to all count as attempted by everyone, but never in the place of a better answer.
         """
-        cells = result.cells
+        cells, rule = result.cells, paper.exam.spec.marking.extra_answers
         tried = [place for place, cell in enumerate(cells) if cell.is_attempted]
-        counted = _counted(paper, cells, {*tried, *rules.to_all})
+        eligible = _counted(paper, cells, tried, FIRST) if rule == FIRST else tried
+        counted = _counted(paper, cells, {*eligible, *rules.to_all}, BEST)
         in_total = set(chosen_slots(paper.choices, _slots(paper, counted)))
         chosen = {*chosen_slots(paper.choices, _slots(paper, tried)), *_slots(paper, rules.to_all)}
         left_out = [at for at, one in enumerate(paper.questions) if one.slot not in in_total]
@@ -146,8 +147,8 @@ class Scorer:
             unchosen=frozenset(left_out) - extra,
             extra=extra,
         )
-        if extra and paper.exam.spec.marking.extra_answers == FIRST and result.script.is_going_on:
-            return _with_note_if_displaced(result, paper, tried)
+        if extra and rule == FIRST and result.script.is_going_on:
+            return _held_if_displaced(result, paper, tried)
         return result
 
 
@@ -155,11 +156,12 @@ def _slots(paper: PrintedPaper, places: Iterable[int]) -> set[int]:
     return {paper.questions[place].slot for place in places}
 
 
-def _counted(paper: PrintedPaper, cells: Sequence[Cell], attempted: Container[int]) -> list[int]:
+def _counted(
+    paper: PrintedPaper, cells: Sequence[Cell], attempted: Container[int], rule: str
+) -> list[int]:
     """The attempted places whose marks count."""
     order = [question.slot for question in paper.questions]
     marks = {slot: cells[place].units for place, slot in enumerate(order) if place in attempted}
-    rule = paper.exam.spec.marking.extra_answers
     return [order.index(slot) for slot in counted_slots(paper.choices, marks, rule, order)]
 
 
@@ -167,25 +169,26 @@ def _floored(units: Value, paper: PrintedPaper) -> Value:
     return 0 if units < 0 and paper.exam.has_floor else units
 
 
-def _with_note_if_displaced(result: Result, paper: PrintedPaper, tried: Sequence[int]) -> Result:
-    """The result, with a note if a better alternative does not count.
+def _held_if_displaced(result: Result, paper: PrintedPaper, tried: Sequence[int]) -> Result:
+    """The result, held if a better alternative does not count.
 
-    A marker's 0, or marks to all, may put an unattempted alternative before the real one.
+    A marker's 0 may put an unattempted alternative before the real one.
     """
     cells, script = result.cells, result.script
     earnest = [at for at in tried if cells[at].units or not paper.questions[at].type.is_written]
-    instead = _counted(paper, cells, earnest)
+    instead = _counted(paper, cells, earnest, FIRST)
     displaced = [place for place in instead if place in result.extra]
     if not displaced or sum(cells[place].units for place in instead) <= result.units:
         return result
     labels = ", ".join(printed_label(paper.labels[place]) for place in displaced)
-    note = script.doubt(
+    doubt = script.doubt(
         About.CHOICE,
         f"question {labels} earns more but does not count, since an earlier alternative has a "
-        "mark of 0, or marks to all",
+        "mark of 0, which may mean that it was not attempted",
         [Evidence.whole_row(result.submission.origin(displaced[0]))],
-        [],
-        "If a 0 means not attempted, type - instead of it",
-        holds=False,
+        [Option(ACCEPT, "that one was attempted, and counts")],
+        "If the 0 means not attempted, type - instead of it. If not, write accept",
+        subject=labels,
     )
-    return result._replace(script=script.raising(note))
+    _, doubt = settle(doubt, script.decisions, keyword(ACCEPT))
+    return result._replace(script=script.raising(doubt))
