@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 from qgen.app.context import workspace
+from qgen.exam.codes import is_set_code
 from qgen.toml_text import read_toml
 from qgen.wording.templates import shipped_folder
 from qgen.workflows.composing.labels import words_for
@@ -21,8 +22,8 @@ def in_app_words(message: object) -> str:
 
 
 def paper_name(code: str, *, is_title: bool = False) -> str:
-    """What the paper calls itself: "set A", or "paper KM3X7". Only a set's code is one letter."""
-    word = "set" if len(code) == 1 else "paper"
+    """What the paper calls itself: "set A", or "paper KM3X7"."""
+    word = "set" if is_set_code(code) else "paper"
     return f"{word.capitalize() if is_title else word} {code}"
 
 

@@ -30,3 +30,8 @@ def paper_code(exam: str, draw: int) -> str:
 def set_code(exam: str, draw: int) -> str:
     """The code of a set: a letter, for as long as those last."""
     return ascii_uppercase[draw] if draw < len(ascii_uppercase) else paper_code(exam, draw)
+
+
+def is_set_code(code: str) -> bool:
+    """Only a set's code is one letter."""
+    return len(code) == 1

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from qgen.exact import Value
 from qgen.exam import identity
+from qgen.exam.codes import is_set_code
 from qgen.exam.counting import AnyOf, Member, most
 from qgen.exam.outline import Outline, choice_tree, label_order
 from qgen.exam.spec.model import ExamSpec
@@ -50,8 +51,8 @@ class Seat(NamedTuple):
 
     @property
     def is_set(self) -> bool:
-        """Whether many students get this paper. Only a set's code is one letter."""
-        return not self.student and len(self.code) == 1
+        """Whether many students get this paper."""
+        return not self.student and is_set_code(self.code)
 
     @property
     def is_makeup(self) -> bool:

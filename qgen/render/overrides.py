@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from qgen.answers import ANSWER_TYPES
 from qgen.errors import InputError
 from qgen.exam.counting import BEST, FIRST
 from qgen.exam.model import Exam, Paper
@@ -113,7 +114,7 @@ _WISHES = (
         "booklet = true",
         # A list is printed by "paper/lists", which would hide that `question` takes no notice.
         lambda exam, sheet: [
-            q for q in sheet.questions if q.is_booklet and q.type not in ("SET", "SEQ")
+            q for q in sheet.questions if q.is_booklet and not ANSWER_TYPES[q.type].is_list
         ],
         lambda q: {"is_booklet": False},
     ),

@@ -23,8 +23,8 @@ from qgen.subjects.games.trees import MAX, Node
 # They are plain integers because an enum's members are slower to look up and hash.
 FAIL_LOW, FAIL_HIGH, EXACT, REACHED = range(4)
 
-# Beside the cutoff rules "weak" and "strict": no value ever equals a bound, so both rules prune
-# alike and the best move is unique.
+# Beside the cutoff rules "weak" and "strict": no node's value ever equals a bound, so both rules
+# prune alike and the best move is unique.
 AVOID_TIES = "avoid"
 
 _Step = tuple[int, int]  # what one child does: its goal and, if that is EXACT, its rank
