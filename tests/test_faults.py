@@ -35,8 +35,9 @@ pathlib.Path.replace = stall
 run()
 """
 BUSY_POOL = """
-import time
+import signal, time
 from qgen.workers import pool
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
 try:
     with pool(2) as run:
         results = run(time.sleep, [0, 60, 60])

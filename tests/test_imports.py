@@ -2,14 +2,17 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 FACES = ("workflows", "cli", "app")
 
 
+@cache
 def imports():
     """Each import inside qgen: the importing module and the imported one, as tuples of names."""
+    found = []
     for file in (ROOT / "qgen").rglob("*.py"):
         own = file.relative_to(ROOT / "qgen").with_suffix("").parts
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
@@ -20,7 +23,8 @@ def imports():
                 names = [alias.name for alias in node.names]
             for name in names:
                 if name.startswith("qgen."):
-                    yield own, tuple(name.split(".")[1:])
+                    found.append((own, tuple(name.split(".")[1:])))
+    return found
 
 
 def test_each_package_imports_only_from_those_above_it():

@@ -75,6 +75,7 @@ def test_counting_changes_no_output_and_starts_afresh_each_time(monkeypatch):
         assert wording.say("paper", "places", "<") == "<b>&lt;&amp;</b>AB2/2;3/2;"
 
 
+@pytest.mark.thorough
 def test_copies_of_all_the_templates_print_the_same_paper(exam):
     copied = build(Path(), f"templates = '{shipped_folder().as_posix()}'\n{QUESTION}")
     assert pdf_text(copied / "print/papers.pdf") == pdf_text(exam / "print/papers.pdf")

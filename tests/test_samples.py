@@ -58,6 +58,7 @@ def test_init_offers_the_larger_samples(tmp_path, starter, questions, marks):
     assert f"Maximum marks: {marks}" in pdf_text(built.folder / "print" / "papers.pdf")
 
 
+@pytest.mark.thorough
 def test_the_demo_grades_its_class_and_spares_edited_files(tmp_path):
     built, graded = run_demo(tmp_path)
     with (tmp_path / "results" / "marks.csv").open(encoding="utf-8-sig") as file:

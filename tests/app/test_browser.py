@@ -12,6 +12,8 @@ from tests.app.conftest import running
 from tests.app.helpers import OWN
 from tests.helpers import pdf_text, questions, record, snapshot, write_spec
 
+pytestmark = pytest.mark.thorough
+
 ROSTER = "Class list\nlocker,Reg No,Name\nL1,007,Alpha Pawn\nL2,008,Beta Rook\n"
 THREE = 'title = "Quiz"\n' + "".join(
     f'[[question]]\nkind = "custom"\ntext = "{word}?"\n' for word in ("One", "Two", "Three")
@@ -46,7 +48,6 @@ def page_words(page):
     return " ".join(page.locator(".paper text").all_text_contents()).split()
 
 
-@pytest.mark.thorough
 def test_from_an_empty_folder_to_the_printed_papers(page, workspace):
     page.set_viewport_size({"width": 1024, "height": 700})
     assert_usable(page)
@@ -107,7 +108,6 @@ def test_from_an_empty_folder_to_the_printed_papers(page, workspace):
     expect(page.get_by_role("link", name="Grade the answers")).to_be_visible()
 
 
-@pytest.mark.thorough
 def test_the_same_can_be_done_by_keyboard(page, workspace, tmp_path):
     def use(name, key="Tab"):
         tab_to(page, name, key)
@@ -151,7 +151,6 @@ def test_the_same_can_be_done_by_keyboard(page, workspace, tmp_path):
     expect(page.get_by_text("Built 1 paper")).to_be_visible()
 
 
-@pytest.mark.thorough
 def test_sections_parts_alternatives_and_dragging(page, workspace):
     spec = open_exam(page, workspace, THREE)
     page.locator("#row-3").drag_to(page.locator("#row-1"), target_position={"x": 60, "y": 4})
@@ -175,7 +174,6 @@ def test_sections_parts_alternatives_and_dragging(page, workspace):
     assert "Worked solutions" in " ".join(page_words(page))
 
 
-@pytest.mark.thorough
 def test_typing_goes_on_undisturbed_and_survives_the_tab(page, workspace):
     spec = open_exam(page, workspace, THREE)
     press(page, "Edit question 1")
@@ -192,7 +190,6 @@ def test_typing_goes_on_undisturbed_and_survives_the_tab(page, workspace):
     assert entries(spec)[0]["marks"] == 7
 
 
-@pytest.mark.thorough
 def test_a_change_made_elsewhere_is_shown_and_never_overwritten(page, workspace):
     spec = open_exam(page, workspace, THREE)
     press(page, "Edit question 1")
@@ -208,7 +205,6 @@ def test_a_change_made_elsewhere_is_shown_and_never_overwritten(page, workspace)
     expect(page.locator("#row-2")).to_contain_text("Later?")
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("screen", "script", "control", "outcome"),
     [
@@ -233,7 +229,6 @@ def test_no_control_shows_until_its_script_has_loaded(
     expect(page.locator("body")).to_have_css("opacity", "1")
 
 
-@pytest.mark.thorough
 def test_killing_the_app_loses_nothing_that_was_saved(browser, workspace):
     spec = write_spec(workspace / "quiz", OWN + '[[question]]\nkind = "root-value"\n')
     with browser.new_context() as context:
@@ -253,7 +248,6 @@ def test_killing_the_app_loses_nothing_that_was_saved(browser, workspace):
             assert (page_words(page), spec.read_text()) == (shown, text)
 
 
-@pytest.mark.thorough
 def test_a_build_can_be_cancelled_and_a_rebuild_waits_for_a_yes(page, workspace):
     spec = open_exam(page, workspace, OWN + '[[question]]\nkind = "pruned-count"\n', "print")
     before = snapshot(spec.parent)
@@ -281,7 +275,6 @@ def test_a_build_can_be_cancelled_and_a_rebuild_waits_for_a_yes(page, workspace)
     expect(page.get_by_text("5 papers, edition 2")).to_be_visible()
 
 
-@pytest.mark.thorough
 def test_too_large_a_file_is_refused_before_it_is_sent(page, workspace):
     spec = open_exam(page, workspace, OWN, "print")
     page.get_by_text("A paper for each student").click()
@@ -291,7 +284,6 @@ def test_too_large_a_file_is_refused_before_it_is_sent(page, workspace):
     assert not (spec.parent / "uploads").exists()
 
 
-@pytest.mark.thorough
 def test_the_demo_and_an_earlier_exam_are_places_to_start(page, workspace):
     home = page.url
     page.get_by_role("button", name="The demo").click()

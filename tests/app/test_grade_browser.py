@@ -47,6 +47,7 @@ def totals(exam):
     }
 
 
+@pytest.mark.thorough
 def test_six_answers_take_under_25_keystrokes_and_no_mouse(page, workspace):
     exam = build(workspace, SIX)
     visit(page, "/type")

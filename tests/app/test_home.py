@@ -86,6 +86,7 @@ def test_a_jobs_result_or_problem_replaces_its_bar(client):
         assert "The &lt;roster&gt; is empty." in start_job("Adding", fail, str)
 
 
+@pytest.mark.thorough
 def test_the_launcher_is_offered_in_the_browser(page, workspace):
     page.get_by_role("button", name="Make that file").click()
     page.get_by_text("Next time, double-click").wait_for()

@@ -7,6 +7,8 @@ from tests.app.browsing import assert_usable, button, tab_to
 from tests.app.graded import TOTALS, marks
 from tests.helpers import questions
 
+pytestmark = pytest.mark.thorough
+
 
 def rolls(page):
     return page.locator("#students tbody tr:visible th").all_inner_texts()
@@ -17,7 +19,6 @@ def use(page, name, key="Enter"):
     page.keyboard.press(key)
 
 
-@pytest.mark.thorough
 def test_an_appeal_is_settled_by_keyboard_in_a_narrow_window(page, graded):
     page.set_viewport_size({"width": 390, "height": 760})
     page.goto(f"{page.url}exams/quiz/results")
@@ -84,7 +85,6 @@ def test_a_tree_is_changed_and_stepped_through(page):
     expect(page.get_by_role("alert").first).to_contain_text("never closed")
 
 
-@pytest.mark.thorough
 def test_a_graph_is_searched_by_the_algorithm_that_is_chosen(page):
     page.get_by_role("link", name="Search a graph").click()
     path = page.locator(".answers dd").first
@@ -97,7 +97,6 @@ def test_a_graph_is_searched_by_the_algorithm_that_is_chosen(page):
     assert_usable(page)
 
 
-@pytest.mark.thorough
 def test_a_practice_set_is_made_and_remembers_its_answers(page, workspace):
     page.get_by_role("link", name="Practice sets").click()
     page.get_by_label("Alpha-beta pruning").uncheck()

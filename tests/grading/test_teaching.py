@@ -109,6 +109,7 @@ def test_simulated_students_are_named_rightly_and_guessers_are_not(tmp_path, pap
         assert rightly >= 0.9 or habit in ("guesses", "slips on 30%")
 
 
+@pytest.mark.thorough
 def test_the_report_in_a_browser(tmp_path, visit):
     hostile = '<img src=x onerror=alert(1)>"</script>{{7*7}}'
     exam = build(tmp_path, f"title = '{hostile}'\n" + SPECS["mixed"], "--sets", 2, "--no-solutions")

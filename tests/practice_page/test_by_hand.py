@@ -154,6 +154,7 @@ def test_the_whole_tree_can_be_worked_from_the_keyboard(small, visit):
     assert page.inner_text(":focus") == "Check my working"
 
 
+@pytest.mark.thorough
 def test_stepping_forwards_and_backwards_by_keyboard(small, visit):
     page = visit(small)
     open_tool(page, "stepper")

@@ -49,6 +49,7 @@ def test_no_text_is_small_or_cut_off_and_every_control_has_a_name(varied, visit)
     assert page.evaluate(FAULTS) == []
 
 
+@pytest.mark.thorough
 def test_pseudocode_keeps_its_indentation_and_stays_on_the_screen(tmp_path, visit):
     page = visit(make_page(tmp_path, "--kind", "pseudocode", "-n", 1, "--spares", 0), **PHONE)
     lines = page.locator(".question > div .labelled > :last-child")
@@ -100,6 +101,7 @@ def test_a_small_tree_fits_and_a_wide_one_scrolls_or_is_shown_whole(small, wide,
     assert page.locator(".question > .figure").evaluate(overflow) <= 4
 
 
+@pytest.mark.thorough
 def test_on_its_side_the_tree_the_buttons_and_the_sentence_are_in_view_together(wide, visit):
     page = visit(wide, **LANDSCAPE)
     open_tool(page, "stepper")

@@ -57,6 +57,7 @@ def test_nothing_shows_before_the_start_and_nothing_is_checked_until_the_end(sma
     assert not page.locator("#summary").is_visible()
 
 
+@pytest.mark.thorough
 def test_the_palette_has_gates_five_states(page):
     enter(page, 1, "2")
     page.click("button:text('Save & next')")
@@ -85,6 +86,7 @@ def test_what_cannot_be_read_is_pointed_out_before_moving_on(page):
     assert "Write a number" in page.inner_text("#q1.current .verdict")
 
 
+@pytest.mark.thorough
 def test_the_clock_survives_a_reload_and_then_come_marks_times_and_solutions(
     page, small_test, tmp_path
 ):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.practice_page.pages import answer, enter, go_to, open_tool, total, verdict
 
+pytestmark = pytest.mark.thorough
+
 
 def second_tab(page):
     other = page.context.new_page()
@@ -11,7 +13,6 @@ def second_tab(page):
     return other
 
 
-@pytest.mark.thorough
 def test_a_reload_keeps_the_place_the_first_answer_and_what_was_not_yet_checked(small, visit):
     page = visit(small)
     answer(page, 1, "7")
@@ -44,7 +45,6 @@ def test_two_tabs_keep_each_others_answers(small, visit):
     assert total(one) == total(other) == "You have 3 out of 10, with 3 of 5 answered."
 
 
-@pytest.mark.thorough
 def test_the_verdict_goes_when_the_answer_changes(small, visit):
     page = visit(small)
     assert answer(page, 3, "A;C") == "Right. Mark: 2."
@@ -54,7 +54,6 @@ def test_the_verdict_goes_when_the_answer_changes(small, visit):
     assert "not right, but your first answer, A, C, was" in verdict(page)
 
 
-@pytest.mark.thorough
 def test_starting_again_is_asked_about_and_no_double_click_agrees(small, visit):
     page = visit(small)
     answer(page, 1, "2")
@@ -71,7 +70,6 @@ def test_starting_again_is_asked_about_and_no_double_click_agrees(small, visit):
     assert "0 of 5 answered" in total(page)
 
 
-@pytest.mark.thorough
 def test_clearing_the_working_is_asked_about(small, visit):
     page = visit(small)
     open_tool(page, "by-hand")
@@ -85,7 +83,6 @@ def test_clearing_the_working_is_asked_about(small, visit):
     assert box.input_value() == ""
 
 
-@pytest.mark.thorough
 def test_the_page_works_and_warns_where_storage_is_blocked_or_full(small, visit):
     for script in (
         "Object.defineProperty(window, 'localStorage', {get() { throw Error(); }})",
@@ -97,7 +94,6 @@ def test_the_page_works_and_warns_where_storage_is_blocked_or_full(small, visit)
         assert page.locator("#unsaved").is_visible()
 
 
-@pytest.mark.thorough
 def test_sets_keep_apart_and_so_do_a_set_and_its_mock_test(small, small_test, drill, browser):
     with browser.new_context(offline=True) as context:
         page = context.new_page()

@@ -23,6 +23,7 @@ from tests.practice_page.pages import (
 )
 
 
+@pytest.mark.thorough
 def test_a_phone_shows_one_question_with_its_place_and_a_way_to_the_summary(small, visit):
     page = visit(small, **PHONE)
     page.tap(".following")
@@ -91,6 +92,7 @@ def spares_in(path):
     ]
 
 
+@pytest.mark.thorough
 def test_a_miss_brings_two_other_versions_which_leave_the_mark_alone(drill, visit):
     page = visit(drill, **PHONE)
     keys = [one["right"][0][0] for one in spares_in(drill)[0]["questions"]]

@@ -138,6 +138,7 @@ def test_a_back_that_shows_through_is_blank_if_its_front_was_read(exam, tmp_path
     assert f"page 4: it is the back of paper {code}, or a mirror image" in said
 
 
+@pytest.mark.thorough
 def test_a_doubt_is_pictured_and_decided_like_a_typed_one(tmp_path, visit):
     exam = small_exam(tmp_path, "--answer-sheets")
     image, _ = sheet(exam, answers={0: "007", **RIGHT}, flaws={3: "ticked"})

@@ -87,6 +87,7 @@ def test_the_listing_passes_and_every_slip_fails(prunes, cutoff):
             assert failure((*program[:at], slip, *program[at + 1 :]), prunes), (at, slip)
 
 
+@pytest.mark.thorough
 def test_a_fault_that_another_line_could_hide_is_never_set():
     """MIN testing v ≥ β does no harm to the value if line 13 never lowers β."""
     faults = {

@@ -49,6 +49,7 @@ def frontier(page):
     return [" ".join(chip.split()) for chip in chips]
 
 
+@pytest.mark.thorough
 def test_a_tapped_order_is_told_its_first_wrong_step_and_is_kept(own, visit):
     page = visit(own, **PHONE)
     open_tool(page, "by-hand")
