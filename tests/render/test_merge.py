@@ -56,3 +56,14 @@ def test_the_same_parts_give_the_same_bytes(tmp_path):
     merge_pdfs(parts, tmp_path / "a.pdf")
     merge_pdfs(parts, tmp_path / "b.pdf")
     assert (tmp_path / "a.pdf").read_bytes() == (tmp_path / "b.pdf").read_bytes()
+
+
+def test_every_page_keeps_its_own_size(tmp_path):
+    sizes = [(300, 100), (200, 400), (300, 100)]
+    part = tmp_path / "part.pdf"
+    pages = [Drawing(*size) for size in sizes]
+    part.write_bytes(pdf_bytes([Chapter("", pages)], "Sizes", typefaces()))
+    merge_pdfs([part, part], tmp_path / "all.pdf")
+    for file, copies in ((part, 1), (tmp_path / "all.pdf", 2)):
+        with pypdfium2.PdfDocument(file) as document:
+            assert [one.get_size() for one in document] == sizes * copies
