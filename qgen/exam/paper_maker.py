@@ -15,7 +15,7 @@ from qgen.exam.outline import Item, labels_of, printed_label, questions_of, with
 from qgen.exam.structure import Group, enclosing_entry, groups_of
 from qgen.questions.kind import Turn
 from qgen.questions.question import Question
-from qgen.questions.revision import identities, is_same_draw, revised, uses
+from qgen.questions.revision import identities, is_rewritten, is_same_draw, own_texts, revised, uses
 from qgen.questions.subject import QuestionSpec
 from qgen.questions.versions import Version, VersionGenerator
 from qgen.questions.words import put_in_words
@@ -102,16 +102,24 @@ class PaperMaker:
         return self.exam.edition + 1
 
     def _new_if_typed_over(self, question: Question, before: Mapping[int, Question]) -> Question:
-        """A key answers its own words. So if both are edited, the old answers keep the old key."""
+        """A question that is rewritten with a new key is a new one, so the old keeps its key."""
         was = before.get(self.inheritance.slots.get(question.slot, 0))
         if was is None or was.edition != question.edition or was.key == question.key:
             return question
-        if (was.shared, identities(was)) == (question.shared, identities(question)):
+        if own_texts(was) == own_texts(question):
             return question
         label = printed_label(self.exam.slots[question.slot - 1].label)
+        if not is_rewritten(question, was):
+            self.notices.append(
+                f"Question {label} has a new key and a few new words. That counts as a correction, "
+                "so papers that were already sat are marked by the new key. If it is meant as "
+                "another question, undo the edit and build. Then repeat it, and raise its redraw."
+            )
+            return question
         self.notices.append(
-            f"Question {label} has both new words and a new key, so it counts as a new question. "
-            "If it is only a correction, grade the papers that were sat as the new edition."
+            f"Question {label} has a new key, and new numbers or much new wording. So it counts as "
+            "a new question, and papers that were already sat keep the old key. If the students "
+            "were told the new wording, accept the new key in an amendment."
         )
         return question._replace(edition=self.exam.edition + 1)
 

@@ -153,6 +153,10 @@ class Kind(ABC, Generic[InstanceT]):
         _, notation, conventions = instance.stored
         return {f"{self.name} {notation} {' '.join(conventions.values())} {sorted(params.items())}"}
 
+    def own_texts(self, params: Params) -> Sequence[str]:
+        """What the teacher wrote of the question, and may edit without its being drawn again."""
+        return ()
+
     def ideas(self, params: Params) -> set[str]:
         """Texts that no other question on the same paper may share, lest one answer the other."""
         return set()

@@ -1,6 +1,8 @@
 """Applies corrections to questions that are already printed. Nothing is drawn again here."""
 
+import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from random import Random
 
 from qgen.questions.kind import Context
@@ -11,6 +13,9 @@ from qgen.questions.subject import QuestionSpec
 from qgen.questions.versions import Version
 from qgen.questions.words import put_in_words, restored_choices
 from qgen.wording.templates import Wording
+
+_WORD, _NUMBER = re.compile(r"[^\s<>.,;:?]+"), re.compile(r"\d+")
+_KEPT_BY_A_CORRECTION = 0.6  # the least share of the words
 
 
 def revised(
@@ -49,6 +54,20 @@ def is_same_draw(one: Question, other: Question) -> bool:
         return *asked, question.instance.notation, question.stem
 
     return drawn(one) == drawn(other)
+
+
+def own_texts(question: Question) -> list[str]:
+    """All that the teacher may have written of a question."""
+    return [question.shared, *kind_named(question.kind).own_texts(question.params)]
+
+
+def is_rewritten(question: Question, earlier: Question) -> bool:
+    """Whether an edit goes beyond correcting words: it changes a number, or much of a text."""
+    for new, old in zip(own_texts(question), own_texts(earlier), strict=True):
+        words = SequenceMatcher(None, _WORD.findall(new), _WORD.findall(old), autojunk=False)
+        if _NUMBER.findall(new) != _NUMBER.findall(old) or words.ratio() < _KEPT_BY_A_CORRECTION:
+            return True
+    return False
 
 
 def identities(question: Question) -> set[str]:

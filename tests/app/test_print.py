@@ -115,8 +115,16 @@ def test_an_approval_does_not_cover_an_edit_that_was_made_after_it(client, built
 def test_a_question_that_is_typed_over_is_not_called_the_same_question(client, built):
     write_spec(built, OWN.replace("One plus one", "Two plus two").replace("= 2", "= 4") + TREE)
     said, _ = rehearse(client)
+    assert "Question 1 is new on every paper" in said
+    assert "already sat keep the old key" in said
+
+
+def test_a_correction_of_both_words_and_key_is_said_to_reach_papers_that_were_sat(client, built):
+    write_spec(built, OWN.replace("plus", "times").replace("= 2", "= 1") + TREE)
+    said, _ = rehearse(client)
     assert "would apply to every paper, even one already sat" in said
-    assert "answers to the old one would be marked by the new key" in said
+    assert "already sat are marked by the new key" in said
+    assert "redraw" not in said
 
 
 def test_a_late_student_a_reprint_and_a_corrected_roll(client, built):

@@ -134,6 +134,33 @@ def test_answers_to_a_question_that_was_typed_over_keep_its_key(tmp_path, has_pa
     assert desk.grade(edition=2) == "1=0 2=1"
 
 
+SURE = "Which of these searches is sure to find a cheapest path?"
+SEARCHES = '["Uniform-cost search", "Depth-first search", "Greedy search"]'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "edition"),
+    [
+        ("searches", "searchs", 1),
+        ("Greedy search", "Greedy best-first search", 1),
+        (SURE, "Which one keeps only a single path in memory?", 2),
+        (SEARCHES, '["Minimax", "Iterative deepening", "Hill climbing"]', 2),
+        ("a cheapest path", "a cheapest path in 3 steps", 2),
+    ],
+)
+def test_a_new_key_makes_a_new_question_only_beside_a_rewriting(tmp_path, old, new, edition):
+    spec = f'[[question]]\nkind = "custom"\ntext = "{SURE}"\noptions = {SEARCHES}\nanswer = "A"\n'
+    folder = built(tmp_path, spec)
+    built(folder, spec.replace(old, new).replace('"A"', '"B"'), force=True)
+    assert load_exam(folder / "exam").edition == edition
+
+
+def test_a_rewriting_that_keeps_the_key_is_a_correction(tmp_path):
+    folder = built(tmp_path, question(5, text="What is 2 + 3?"))
+    built(folder, question(5, text="Add 1 to 4."), force=True)
+    assert load_exam(folder / "exam").edition == 1
+
+
 def test_a_column_outranks_the_flag_and_must_agree_between_files(desk):
     stated = f"edition,{HEADER}1,{rows([desk.old])}2,{rows([desk.new], start=2)}"
     assert desk.grade(stated) == desk.grade(stated, edition=2) == "1=4 2=4"

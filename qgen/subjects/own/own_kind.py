@@ -106,6 +106,9 @@ class OwnKind(Kind[Instance]):
         notation = instance.stored.notation
         return {wording_identity(notation, params["image"], params["text"], params["options"])}
 
+    def own_texts(self, params: Params) -> Sequence[str]:
+        return params["text"], " ".join(sorted(params["options"])), params["image"]
+
     def _wording(self, instance: Instance, question: OwnQuestion, version: OwnVersion) -> str:
         notation, image = instance.stored.notation, question.written["image"]
         return wording_identity(notation, image, version.text, version.options)

@@ -122,10 +122,9 @@ def test_correcting_and_extending_a_bank_keeps_every_students_question_and_its_n
         for paper, its_names in zip(before, names, strict=True)
         for number, name in zip(paper, its_names, strict=True)
     )
-    rekeyed = question(1, answer=11)
-    for corrected in (rekeyed, rekeyed.replace("the cost", "a cost")):
-        bank = [question(4), question(3), question(0), corrected, question(2), question(5)]
-        built(tmp_path, bank, entry(count=2), "--force")
+    corrected = question(1, answer=11).replace("the cost", "a cost")
+    bank = [question(4), question(3), question(0), corrected, question(2), question(5)]
+    built(tmp_path, bank, entry(count=2), "--force")
     assert record(exam)["edition"] == 1
     assert drawn(exam) == [[11 if number == 1 else number for number in one] for one in before]
     assert sources(exam) == names

@@ -247,9 +247,7 @@ def test_a_correction_keeps_each_students_values_and_order(tmp_path):
     exam = build(tmp_path, SPEC, "--sets", 6, "--no-solutions")
     before = on_every_paper(exam)
     assert all(second["text"] != third["text"] for _, second, third in before)
-    reworded = SPEC.replace("Leafs", "Leaves")
-    build(tmp_path, reworded, "--force", "--no-solutions")
-    corrected = reworded.replace("b * d", "b ** d").replace('"B"', '"A"')
+    corrected = SPEC.replace("Leafs", "Leaves").replace("b * d", "b ** d").replace('"B"', '"A"')
     spec = write_spec(tmp_path, corrected.replace("2..9", "2..12"))
     said = run("build", spec, "-o", exam, "--force", "--no-solutions").stderr
     assert "Corrected without drawing again: the key of questions 1, 2, 3." in said
