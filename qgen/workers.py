@@ -1,5 +1,6 @@
 """Runs tasks here or on several cores. Results come in order, so the bytes never differ."""
 
+import atexit
 import gc
 import os
 import signal
@@ -92,6 +93,8 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     collect_seldom()
+    # It has nothing left to save when it ends, and freeing its caches would take half a second.
+    atexit.register(os._exit, 0)
 
 
 def _end_with_parent() -> None:
