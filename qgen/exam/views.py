@@ -26,6 +26,7 @@ from qgen.exam.outline import (
 from qgen.exam.structure import Slot
 from qgen.questions.kind import LEVELS
 from qgen.questions.question import Question
+from qgen.questions.registry import kind_named
 from qgen.wording.conventions import Convention, under_instructions
 from qgen.wording.filters import mark
 
@@ -309,6 +310,7 @@ def _question_view(question: Question, slot: Slot) -> SimpleNamespace:
         level=slot.level,
         tags=slot.tags,
         space=slot.space,
+        is_answered_by_drawing=kind_named(question.kind).is_answered_by_drawing,
         is_compact=False,
         is_booklet=False,
         stem=Markup(question.shared + question.stem),  # all that it needs to stand alone

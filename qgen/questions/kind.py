@@ -80,6 +80,7 @@ class Kind(ABC, Generic[InstanceT]):
     varies_by_level: ClassVar[bool] = True  # False if the level only sets the minutes
     settings: ClassVar[Mapping[str, Setting]] = {}  # its own keys in a spec
     shares_figure: ClassVar[bool] = True
+    is_answered_by_drawing: ClassVar[bool] = False  # as a written question, so it needs no lines
     deals_versions: ClassVar[bool] = False  # it spreads them over the papers by itself
     # The kinds whose answers it would show under one figure. A kind that names itself shows its
     # own answers anywhere on the paper.

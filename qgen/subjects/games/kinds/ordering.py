@@ -137,6 +137,7 @@ class BestReordering(TreeKind):
         shaped("2..3", f"2..{plies}", shape=parse_tree(shape))
         for plies, shape in enumerate(_RAGGED, start=2)
     )
+    is_answered_by_drawing = True
     depends_on_rules = True
 
     def choose_params(self, game: Game, context: Context) -> Params:
