@@ -191,6 +191,41 @@ def test_where_the_first_count_marks_to_all_displace_no_better_answer(first):
     assert first.grade() == "1=10 2=7 3=8"
 
 
+@pytest.mark.parametrize(
+    ("given_to_all", "totals"),
+    [("1a", "1=6 2=6 3=6 4=6"), ("2a", "1=6 2=6 3=6 4=4"), ("1b", "1=held 2=6 3=3 4=3")],
+)
+def test_where_the_first_count_marks_to_all_use_up_no_choice(tmp_path, given_to_all, totals):
+    spec = 'marking = { extra_answers = "first" }\n[[question]]\n' + part(None, 4) + part(5, 2)
+    spec += "[[question]]\nor = true\n" + part(None, 4, text="Why?") + part(7, 2)
+    desk = Desk(built(tmp_path / "made", spec), tmp_path)
+    rows = "roll,Q1a,Q1b,Q2a,Q2b\n1,0,,4,7\n2,-,,4,7\n3,1,5,4,7\n4,1,5,-,"
+    assert desk.grade(rows) == "1=held 2=6 3=3 4=3"
+    desk.amend("marks-to-all", given_to_all)
+    assert desk.grade() == totals
+    for result in desk.marking.book.graded:
+        counted = [cell.units for at, cell in enumerate(result.cells) if result.counts(at)]
+        assert sum(counted) == result.units
+
+
+@pytest.mark.parametrize("rule", ["best", "first"])
+@pytest.mark.parametrize("labels", ["2a", "2b", "3", "5", "2b,4,6"])
+def test_marks_to_all_lower_no_total_and_what_counts_adds_up(originals, tmp_path, rule, labels):
+    desk = Desk(originals[rule], tmp_path)
+    scripts = product(["", "8", "9"], "-13", "-15", *[["", "A", "B"]] * 3)
+    rows = [f"{roll},7,{','.join(texts)}" for roll, texts in enumerate(scripts, start=1)]
+    desk.grade(HEADER + "\n".join(rows))
+    before = desk.marking.book.totals
+    desk.amend("marks-to-all", labels)
+    desk.grade()
+    book = desk.marking.book
+    assert len(before) == len(book.totals) == len(rows)
+    for result in book.graded:
+        counted = sum(cell.units for at, cell in enumerate(result.cells) if result.counts(at))
+        assert max(counted, 0) == max(result.units, 0)
+        assert before[result.student.roll] <= book.totals[result.student.roll] <= 10
+
+
 def test_a_part_is_amended_by_its_label(desk):
     desk.grade(HEADER + "1,7,9,1,,A,A,")
     assert desk.amend("accept", "Q2 (a)", "9").changes == [("1", "", "6", "8")]

@@ -134,6 +134,28 @@ def test_a_mark_that_was_decided_or_set_is_asked_for_again_under_another_maximum
     assert desk.grade() == "1=18 2=12 3=7"
 
 
+def test_an_overruled_mark_does_not_come_back_when_its_maximum_rises(desk):
+    answers = "roll,Q1,Q2,Q3 (out of {}),Q4,Q5\n1,3,5,5,5,\n2,3,5,2,5,"
+    desk.grade(answers.format(4))
+    assert desk.decide("Q3", "3") == "1=10 2=9"
+    for before, marks in ((4, 5), (5, 6)):
+        desk.rebuild(f"marks = {before}", f"marks = {marks}")
+        assert desk.grade(answers.format(marks)) == "1=held 2=9"
+        assert "before its maximum changed" in desk.graded.doubts[0]
+        assert desk.decide("Q3", "4") == desk.grade() == "1=11 2=9"
+
+
+def test_a_mark_that_was_set_above_a_lowered_maximum_holds_only_its_student(desk):
+    answers = "roll,Q1,Q2,Q3 (out of {}),Q4,Q5\n1,3,5,1,5,\n2,3,5,2,5,"
+    desk.grade(answers.format(4))
+    desk.amend("set-mark", "3", "3.5", roll="1")
+    desk.rebuild("marks = 4", "marks = 2")
+    assert desk.grade(answers.format(2)) == "1=held 2=9"
+    assert desk.decide("amendment", "skip") == "1=8 2=9"
+    desk.amend("set-mark", "3", "1.75", roll="1")
+    assert desk.grade() == "1=8.75 2=9"
+
+
 def test_credit_on_appeal_is_pointed_out_once_a_corrected_key_gives_more(desk):
     desk.grade(ALL + "1,3,6,4,5,\n2,3,6,4,5,")
     desk.amend("set-mark", "2", "0.5", roll="1")

@@ -77,7 +77,10 @@ class Amended:
         for number, amendment in enumerate(amendments, start=1):
             try:
                 placed = Placed(amendment, number, *find_question(papers, amendment))
-                check_amendment(amendment, placed.question)
+                if placed.is_outdated:
+                    parse_number(amendment.value)  # it holds its student, even if out of range
+                else:
+                    check_amendment(amendment, placed.question)
             except InputError as error:
                 raise InputError(
                     f'{AMENDMENTS}, amendment {number} ("{amendment.reason}"): {error} '

@@ -1,6 +1,7 @@
 """Doubts about a single answer or written mark, and what a decision on one earns."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from qgen.answers import MTA, State, response_text
 from qgen.answers.spelling import is_blank
@@ -26,6 +27,31 @@ def settled_cell(
     return decided or cell._replace(is_held=doubt.is_open), doubt
 
 
+def overruled_places(submission: Submission) -> set[int]:
+    """The written marks that the teacher has overruled, on questions whose marks have changed.
+
+    A mark that was out of range may now lie within it, and must not come back unasked.
+    """
+    paper, found = submission.script.paper, set[int]()
+    assert paper
+    decided = {(decision.topic, decision.subject) for decision in submission.script.decisions}
+    for place, slot in enumerate(paper.slots):
+        if slot.earlier_marks:
+            raws = [submission.answers[place] or ""]
+            for out_of in ("", *slot.earlier_marks):
+                subject = _subject_under(paper, place, raws, out_of)
+                if (answer_topic(slot.id), digest(subject)) in decided:
+                    found.add(place)
+    return found
+
+
+def as_overruled(cell: Cell) -> Cell:
+    if cell.is_held:
+        return cell
+    reading = replace(cell.reading, note="you decided this mark before its maximum changed")
+    return cell._replace(units=0, shown="", reading=reading, is_held=True, needs_a_look=True)
+
+
 def answer_topic(slot_id: int) -> str:
     return f"answer{slot_id}"
 
@@ -37,10 +63,17 @@ def answer_doubt_id(roll: str, paper: PrintedPaper, place: int, raws: Iterable[s
 
 
 def _subject(paper: PrintedPaper, place: int, raws: Iterable[str]) -> str:
-    texts, slot = " | ".join(sorted(raw.strip() for raw in raws)), paper.slots[place]
-    if slot.earlier_marks:  # a mark that was decided out of one maximum is none out of another
-        texts += f" out of {slot.scheme.marks}"
-    return f"{paper.code} {paper.questions[place].edition} {texts}"
+    """A mark that was decided out of one maximum is no mark out of another."""
+    slot = paper.slots[place]
+    out_of = rounded(slot.scheme.marks) if slot.earlier_marks else ""
+    return _subject_under(paper, place, raws, out_of)
+
+
+def _subject_under(paper: PrintedPaper, place: int, raws: Iterable[str], out_of: str) -> str:
+    """`out_of` is empty while the question has the marks that it was first built with."""
+    texts = " | ".join(sorted(raw.strip() for raw in raws))
+    subject = f"{paper.code} {paper.questions[place].edition} {texts}"
+    return f"{subject} out of {out_of}" if out_of else subject
 
 
 def _doubt(submission: Submission, place: int, cell: Cell) -> Doubt:

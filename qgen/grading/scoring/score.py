@@ -12,7 +12,7 @@ from qgen.grading.doubts import ACCEPT, About, Doubt, Evidence, Option, keyword,
 from qgen.grading.matching.model import Script, Status, Submission
 from qgen.grading.papers import PrintedPaper
 from qgen.grading.scoring.amended import Amended, AmendedPaper, Placed
-from qgen.grading.scoring.answer_doubts import settled_cell
+from qgen.grading.scoring.answer_doubts import as_overruled, overruled_places, settled_cell
 from qgen.grading.scoring.cells import Cell, Marker, Marks
 from qgen.grading.scoring.set_marks import set_marks_for
 
@@ -65,6 +65,9 @@ class Scorer:
             cells[place] = self.marker.cell(
                 placed.mark, paper.questions[place], cells[place].reading
             )
+        if script.decisions:
+            for place in overruled_places(submission) - given.keys() - rules.to_all:
+                cells[place] = as_overruled(cells[place])
         for place in rules.dropped:
             cells[place] = Cell(0, "", cells[place].reading)
         if doubtful := [place for place, cell in enumerate(cells) if cell.needs_a_look]:
@@ -130,14 +133,10 @@ class Scorer:
         return cells, list(doubts.values())
 
     def _with_choices(self, result: Result, paper: PrintedPaper, rules: AmendedPaper) -> Result:
-        """The result with only the alternatives that count.
-
-        Marks to all count as attempted by everyone, but never in the place of a better answer.
-        """
+        """The result with only the alternatives that count."""
         cells, rule = result.cells, paper.exam.spec.marking.extra_answers
         tried = [place for place, cell in enumerate(cells) if cell.is_attempted]
-        eligible = _counted(paper, cells, tried, FIRST) if rule == FIRST else tried
-        counted = _counted(paper, cells, {*eligible, *rules.to_all}, BEST)
+        counted = _counted_with_marks_to_all(paper, cells, tried, rules.to_all)
         in_total = set(chosen_slots(paper.choices, _slots(paper, counted)))
         chosen = {*chosen_slots(paper.choices, _slots(paper, tried)), *_slots(paper, rules.to_all)}
         left_out = [at for at, one in enumerate(paper.questions) if one.slot not in in_total]
@@ -148,7 +147,7 @@ class Scorer:
             extra=extra,
         )
         if extra and rule == FIRST and result.script.is_going_on:
-            return _held_if_displaced(result, paper, tried)
+            return _held_if_displaced(result, paper, tried, rules.to_all)
         return result
 
 
@@ -165,18 +164,35 @@ def _counted(
     return [order.index(slot) for slot in counted_slots(paper.choices, marks, rule, order)]
 
 
+def _counted_with_marks_to_all(
+    paper: PrintedPaper, cells: Sequence[Cell], tried: Sequence[int], to_all: frozenset[int]
+) -> list[int]:
+    """Marks to all count as attempted by everyone, but never in the place of a better answer.
+
+    So where the first answers count, such a question uses up nobody's choice. Its alternative
+    stands beside those that came first, with all its parts, and the best of them count.
+    """
+    if paper.exam.spec.marking.extra_answers == FIRST:
+        first = _counted(paper, cells, set(tried) - to_all, FIRST)
+        beside = chosen_slots(paper.choices, _slots(paper, to_all))
+        tried = [at for at in tried if at in first or paper.questions[at].slot in beside]
+    return _counted(paper, cells, {*tried, *to_all}, BEST)
+
+
 def _floored(units: Value, paper: PrintedPaper) -> Value:
     return 0 if units < 0 and paper.exam.has_floor else units
 
 
-def _held_if_displaced(result: Result, paper: PrintedPaper, tried: Sequence[int]) -> Result:
+def _held_if_displaced(
+    result: Result, paper: PrintedPaper, tried: Sequence[int], to_all: frozenset[int]
+) -> Result:
     """The result, held if a better alternative does not count.
 
     A marker's 0 may put an unattempted alternative before the real one.
     """
     cells, script = result.cells, result.script
     earnest = [at for at in tried if cells[at].units or not paper.questions[at].type.is_written]
-    instead = _counted(paper, cells, earnest, FIRST)
+    instead = _counted_with_marks_to_all(paper, cells, earnest, to_all)
     displaced = [place for place in instead if place in result.extra]
     if not displaced or sum(cells[place].units for place in instead) <= result.units:
         return result

@@ -76,15 +76,19 @@ def _ask(submission: Submission, placed: Placed, paper: PrintedPaper) -> tuple[i
     subject = f"{amendment.paper} {placed.edition} {placed.slot_id} {placed.mark} {paper.code}"
     where = f"paper {amendment.paper}, edition {placed.edition}"
     fault = f"of {where}, which this script does not answer"
+    advice = f"Write the question on paper {paper.code} that should have it, like Q{label}; or skip"
     if placed.is_outdated:
         fault = f"when it carried {amendment.out_of}, not {rounded(placed.question.scheme.marks)}"
         subject += f" {fault}"
+        advice = (
+            f"Set the mark again. Or write Q{label} to give {amendment.value} as it is, or skip"
+        )
     doubt = script.doubt(
         About.AMENDMENT,
         f"a mark of {amendment.value} was set for question {printed_label(label)} {fault}",
         [Evidence.in_row(script.row, amendment.reason)],
         [*options, Option(SKIP, "do not give that mark")],
-        f"Write the question on paper {paper.code} that should have it, like Q{label}; or skip",
+        advice,
         subject=subject,
         free_text="the question's number",
     )
