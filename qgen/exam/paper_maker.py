@@ -15,7 +15,15 @@ from qgen.exam.outline import Item, labels_of, printed_label, questions_of, with
 from qgen.exam.structure import Group, enclosing_entry, groups_of
 from qgen.questions.kind import Turn
 from qgen.questions.question import Question
-from qgen.questions.revision import identities, is_rewritten, is_same_draw, own_texts, revised, uses
+from qgen.questions.revision import (
+    has_same_answer,
+    identities,
+    is_rewritten,
+    is_same_draw,
+    own_texts,
+    revised,
+    uses,
+)
 from qgen.questions.subject import QuestionSpec
 from qgen.questions.versions import Version, VersionGenerator
 from qgen.questions.words import put_in_words
@@ -104,24 +112,19 @@ class PaperMaker:
     def _new_if_typed_over(self, question: Question, before: Mapping[int, Question]) -> Question:
         """A question that is rewritten with a new key is a new one, so the old keeps its key."""
         was = before.get(self.inheritance.slots.get(question.slot, 0))
-        if was is None or was.edition != question.edition or was.key == question.key:
-            return question
-        if own_texts(was) == own_texts(question):
+        if was is None or was.edition != question.edition or has_same_answer(question, was):
             return question
         label = printed_label(self.exam.slots[question.slot - 1].label)
-        if not is_rewritten(question, was):
+        if is_rewritten(question, was):
+            self.notices.append(_rewriting_notice(label, question))
+            return question._replace(edition=self.exam.edition + 1)
+        if question.key != was.key and own_texts(question) != own_texts(was):
             self.notices.append(
                 f"Question {label} has a new key and a few new words. That counts as a correction, "
                 "so papers that were already sat are marked by the new key. If it is meant as "
                 "another question, undo the edit and build. Then repeat it, and raise its redraw."
             )
-            return question
-        self.notices.append(
-            f"Question {label} has a new key, and new numbers or much new wording. So it counts as "
-            "a new question, and papers that were already sat keep the old key. If the students "
-            "were told the new wording, accept the new key in an amendment."
-        )
-        return question._replace(edition=self.exam.edition + 1)
+        return question
 
     def _generator(self, group: Group) -> VersionGenerator:
         number = group.slots[0].group
@@ -288,6 +291,16 @@ def _shared(
             needs_figure = users and slot not in users and not by_slot[slot].stem
             figure = by_slot[users[0]].stem if needs_figure else ""
             yield slot, opening + figure + markup
+
+
+def _rewriting_notice(label: str, question: Question) -> str:
+    notice = f"Question {label} has new numbers or much new wording, so it is a new question."
+    if question.type.is_written:
+        return notice
+    return (
+        f"{notice} Papers that were already sat keep the old key. If it is only a correction, and "
+        "no other question is new, grade them as the new edition."
+    )
 
 
 def _stock(group: Group, assets: Path) -> frozenset[str]:

@@ -61,6 +61,14 @@ def own_texts(question: Question) -> list[str]:
     return [question.shared, *kind_named(question.kind).own_texts(question.params)]
 
 
+def has_same_answer(question: Question, earlier: Question) -> bool:
+    """Whether the key stays. For a teacher's written question, only a marking guide shows that."""
+    guide = question.params.get("solution")
+    if question.type.is_written and guide is not None:
+        return bool(guide) and guide == earlier.params.get("solution")
+    return question.key == earlier.key
+
+
 def is_rewritten(question: Question, earlier: Question) -> bool:
     """Whether an edit goes beyond correcting words: it changes a number, or much of a text."""
     for new, old in zip(own_texts(question), own_texts(earlier), strict=True):

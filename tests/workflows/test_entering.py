@@ -308,12 +308,23 @@ def test_correcting_a_questions_words_keeps_its_items_and_ticks(tab):
 def test_a_question_that_replaces_another_has_items_of_its_own(tab, first, second):
     tab.give(tab.marked("R11"), 1)
     scheme = f'solution = "Guess ({first} marks). Check ({second} marks)."'
+    # Done in two builds, it looks like two corrections and starts no edition.
+    rebuild(tab, NUMBERS + question(marks=4, more=SCHEME, text="Something else?"))
     rebuild(tab, NUMBERS + question(marks=first + second, more=scheme, text="Something else?"))
     new = tab.marked("R12")
     items = [(item.text, item.marks) for item in new.rubric.items]
     assert items == [("Guess", first), ("Check", second)]
     assert tab.give(new, new.rubric.items[0].id).saved == str(first)
     assert tab.marked("R11").mark == Mark(typed="1", remark="Name it (+1)")
+
+
+def test_each_edition_of_a_rewritten_question_keeps_its_own_items(tab):
+    tab.give(tab.marked("R11"), 1)
+    scheme = 'solution = "Guess (2 marks). Check (2 marks)."'
+    rebuild(tab, NUMBERS + question(marks=4, more=scheme, text="Something else?"))
+    new = tab.marked(Wanted("R12", edition=2))
+    assert [item.text for item in new.rubric.items] == ["Guess", "Check"]
+    assert tab.marked("R11").mark == Mark(frozenset({1}))
 
 
 def test_correcting_a_questions_solution_keeps_its_items_and_ticks(tab):
