@@ -11,7 +11,7 @@ import qgen
 from qgen.workflows.files import PILE_EDITIONS, TYPED_ANSWERS
 from tests.app.helpers import COMMAND_WORDS, file, post, words
 from tests.grading.classroom import read_rows, save
-from tests.grading.desk import built, question
+from tests.grading.desk import built, copying_questions, question
 from tests.helpers import record, write_spec
 
 GRADE = "/exams/quiz/grade"
@@ -247,10 +247,8 @@ def test_a_script_typed_on_the_wrong_set_is_held_and_moved_whole(client, workspa
     for place, asked in enumerate(record(exam)["papers"][1]["questions"][:6]):
         key = asked["key"].partition(" to ")[0]
         post(client, f"{GRADE}/type/answer", roll=7, paper="A", place=place, text=key, was="?")
-    html = client.get(f"{GRADE}/type?roll=7").text
-    assert "Set A" in words(html)
-    was = re.search(r'data-place="6" data-was="(\w+)"', html)[1]
-    post(client, f"{GRADE}/type/mark", roll=7, paper="A", place=6, text="2", was=was)
+    assert "Set A" in words(client.get(f"{GRADE}/type?roll=7").text)
+    give_mark(client, 6, "2", roll=7, paper="A")
     assert totals(client, exam) == ["held"]
 
     doubt = shown_doubt(client)
@@ -258,3 +256,50 @@ def test_a_script_typed_on_the_wrong_set_is_held_and_moved_whole(client, workspa
     assert "What you entered for 7 is now on set B." in said
     assert totals(client, exam) == ["8"]
     assert "Model answer for set B" in words(client.get(f"{GRADE}/written?roll=7").text)
+
+
+def give_mark(client, place, text, **whose):
+    query = "&".join(f"{key}={value}" for key, value in whose.items())
+    html = client.get(f"{GRADE}/type?{query}").text
+    was = re.search(rf'data-place="{place}" data-was="(\w+)"', html)[1]
+    post(client, f"{GRADE}/type/mark", place=place, text=text, was=was, **whose)
+
+
+@pytest.mark.parametrize("is_typed", [True, False])
+def test_what_was_entered_moves_to_the_edition_that_is_decided(client, workspace, is_typed):
+    exam, whose = workspace / "quiz", {"roll": 7, "paper": "A", "edition": 2}
+    drawn = copying_questions([100, 200, 300, 400])
+    qgen.build(write_spec(exam, drawn + question(marks=2)), exam, seed=1)
+    keys = [one["key"].partition(" to ")[0] for one in record(exam)["papers"][0]["questions"][:4]]
+    redrawn = drawn.replace("marks = 1", "marks = 1\nredraw = 1")
+    qgen.build(write_spec(exam, redrawn + question(marks=2)), exam, force=True)
+    if is_typed:
+        for place, key in enumerate(keys):
+            post(client, f"{GRADE}/type/answer", place=place, text=key, was="?", **whose)
+    else:
+        use(client, "form.csv", f"roll,Q1,Q2,Q3,Q4\n7,{','.join(keys)}\n")
+    give_mark(client, 4, "2", **whose)
+    assert totals(client, exam) == ["held"]
+
+    doubt = shown_doubt(client)
+    said = words(post(client, f"{GRADE}/doubts/decide", doubt=doubt, decision="1").text)
+    assert "is now on set A, edition 1." in said
+    assert totals(client, exam) == ["6"]
+    page = words(client.get(f"{GRADE}/written?roll=7").text)
+    assert "Saved." in page
+
+
+def test_marks_out_of_an_earlier_maximum_are_still_to_be_given(client, exam, workspace):
+    use(client, "form.csv", "roll,Q1,Q2\nR1,987,20\nR2,987,20\n")
+    for roll in ("R1", "R2"):
+        give_mark(client, 2, "2", roll=roll)
+    assert "2 of 2" in words(client.get(f"{GRADE}/written").text)
+    spec = question(987, text="First?") + question(20) + question(marks=2).replace("= 2", "= 4")
+    roster = save(workspace.parent / "class.csv", ROSTER)
+    qgen.build(write_spec(workspace.parent, spec), exam, roster=roster, solutions=False, force=True)
+    assert "0 of 2" in words(client.get(f"{GRADE}/written").text)
+    give_mark(client, 2, "4", roll="R1")
+    assert "1 of 2" in words(client.get(f"{GRADE}/written").text)
+    post(client, f"{GRADE}/doubts/decide", doubt=shown_doubt(client), decision="accept")
+    assert "2 of 2" in words(client.get(f"{GRADE}/written").text)
+    assert totals(client, exam) == ["6", "4"]

@@ -36,6 +36,8 @@ def settle(desk: Desk) -> str:
         pile = desk.pile()
         if move := moving.move_meant_by(pile, doubt, text):
             source, target = move
+            if pile.other_parts(source.student):  # their rows in other files cannot be moved
+                desk.open.change(lambda marking: decide(marking, name, text))
             moving.move_entries(pile, source, target)
             return _show(desk, "", moved=target)
         desk.open.change(lambda marking: decide(marking, name, text))

@@ -13,7 +13,12 @@ from qgen.grading.matching.parts import on_paper
 from qgen.grading.papers import PrintedPaper
 from qgen.grading.reading import Row
 from qgen.workflows.entering.pile import InHand, Pile
-from qgen.workflows.entering.written_marks import NOT_ATTEMPTED, saved_marks, written_places
+from qgen.workflows.entering.written_marks import (
+    NOT_ATTEMPTED,
+    saved_marks,
+    to_mark_again,
+    written_places,
+)
 
 
 class Standing(StrEnum):
@@ -94,9 +99,9 @@ def standings_on(pile: Pile, script: InHand) -> dict[int, Standing]:
         not_chosen = excused(pile, script) & (
             _excused(script.paper, answered) | _left_blank_by_a_marker(pile, script)
         )
-    standings = {}
+    standings, outdated = {}, to_mark_again(pile, script)
     for place, saved in marks.items():
-        if saved:
+        if saved and place not in outdated:
             standings[place] = Standing.MARKED
         elif place in elsewhere:
             standings[place] = Standing.ELSEWHERE

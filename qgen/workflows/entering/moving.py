@@ -2,6 +2,7 @@
 
 from qgen.errors import InputError
 from qgen.grading.doubts import About, Doubt
+from qgen.grading.matching.editions import edition_in
 from qgen.grading.papers import PrintedPaper
 from qgen.grading.scoring.amended import content_of
 from qgen.workflows.entering import typed_answers, written_marks
@@ -28,16 +29,19 @@ def move_meant_by(pile: Pile, doubt: Doubt, decision: str) -> tuple[InHand, InHa
     Such entries are moved. A decision would leave them where they are, and the script's written
     answers would then be marked beside the wrong model answers.
     """
-    if doubt.about not in (About.PAPER, About.SITTING, About.FIT):
+    student = pile.owner(doubt.roll)
+    entered = pile.entered_papers(student) if student else []
+    if student is None or len(entered) != 1:
         return None
-    student, paper = pile.owner(doubt.roll), pile.papers.named(decision)
-    if student is None or paper is None or pile.other_parts(student):
+    source, named = InHand(student, entered[0]), pile.papers.named(decision)
+    if doubt.about is About.EDITION:
+        paper = pile.papers.printed(source.paper.code, edition_in(decision) or 0)
+        return (source, InHand(student, paper)) if paper and paper is not source.paper else None
+    if doubt.about not in (About.PAPER, About.SITTING, About.FIT) or pile.other_parts(student):
         return None
-    entered = pile.entered_papers(student)
-    if len(entered) != 1 or entered[0].code == paper.code:
+    if named is None or named.code == source.paper.code:
         return None
-    source = InHand(student, entered[0])
-    target = pile.find(Wanted(student.roll, paper.code), usual_edition=source.paper.exam.edition)
+    target = pile.find(Wanted(student.roll, named.code), usual_edition=source.paper.exam.edition)
     return (source, target) if isinstance(target, InHand) else None
 
 

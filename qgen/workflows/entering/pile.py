@@ -127,6 +127,12 @@ class Pile:
 
     # What has been entered
 
+    @cached_property
+    def is_maximum_in_doubt(self) -> bool:
+        """Whether marks that were given here are held, since their question's marks changed."""
+        about_maxima = (one for one in self.book.doubts if one.about is About.MAXIMUM)
+        return any(one.is_open and is_entered(one.evidence[0].place.file) for one in about_maxima)
+
     def _by_student(self, lines: Iterable[Line]) -> dict[str, list[Line]]:
         by_roll: dict[str, list[Line]] = {}
         for line in lines:

@@ -66,9 +66,14 @@ def marked(pile: Pile, script: InHand, place: int, wording: Wording) -> Marked:
     most = rounded(paper.questions[place].scheme.marks)
     version = digest(repr([rubric.version, most, *cells]))
     saved = line["mark"].strip() if line else ""
-    out_of = line.get(OUT_OF, "").strip() if line else ""
-    was_out_of = "" if out_of == most else out_of
+    was_out_of = _other_maximum(line, paper.questions[place]) if line else ""
     return Marked(script, place, key, rubric, mark, saved, version, was_out_of)
+
+
+def _other_maximum(line: Line, question: Question) -> str:
+    """What a row's mark was given out of, if the question now carries other marks."""
+    out_of = line.get(OUT_OF, "").strip()
+    return "" if out_of == rounded(question.scheme.marks) else out_of
 
 
 def give_mark(
@@ -154,6 +159,20 @@ def saved_marks(pile: Pile, script: InHand) -> dict[int, str]:
     return {
         place: lines[labels[place]]["mark"].strip() if labels[place] in lines else ""
         for place in written_places(script.paper)
+    }
+
+
+def to_mark_again(pile: Pile, script: InHand) -> set[int]:
+    """The places of the marks that are out of an earlier maximum, and hold their student."""
+    if not pile.is_maximum_in_doubt:
+        return set()
+    lines, paper = lines_of(pile, script), script.paper
+    return {
+        place
+        for place in written_places(paper)
+        if (line := lines.get(paper.labels[place]))
+        and line["mark"].strip() != NOT_ATTEMPTED
+        and _other_maximum(line, paper.questions[place])
     }
 
 
