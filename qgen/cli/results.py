@@ -66,13 +66,28 @@ def _say_what_is_next(graded: "Graded") -> None:
     if any(doubt.about is About.EXAM for doubt in graded.marking.doubts()):
         click.echo("If they sat other papers, name the folder that those were printed from.")
     if any(doubt.about is About.EDITION for doubt in graded.marking.doubts()):
-        latest = graded.marking.book.papers.exam.edition
-        click.echo(f"If the whole class sat one edition, say which, from 1 to {latest}. Like:")
-        click.echo(f"  {again} --edition {latest - 1}")
+        _say_how_to_give_an_edition(graded, again)
     click.echo(
         f'Next: fill in the "decision" column of {graded.folder / REVIEW}. Its "readings" column '
         f"says what you may write. Then run:\n  {again}"
     )
+
+
+def _say_how_to_give_an_edition(graded: "Graded", again: str) -> None:
+    book = graded.marking.book
+    latest = book.papers.exam.edition
+    stated = {file.sitting.edition for file in book.intake.files}
+    example = next((one for one in range(latest - 1, 0, -1) if {one} != stated), latest)
+    if None in stated:
+        click.echo(f"If the whole class sat one edition, say which, from 1 to {latest}. Like:")
+    else:
+        click.echo(
+            "If the edition that you gave is right, write its number as the decision of each held "
+            "script. If not, give another. Like:"
+        )
+    click.echo(f"  {again} --edition {example}")
+    if len(book.intake.files) > 1:
+        click.echo(f"Or, for just one file:\n  {again} --add FILE --edition {example}")
 
 
 @click.command()
@@ -289,7 +304,9 @@ def amend(
     preview = record(exam_folder(folder), proposal, out=out, dry_run=dry_run)
     warn(preview.notices)
     if not preview.amendments:
-        click.echo(f"Nothing to do, since this is already recorded: {preview.summary}.")
+        click.echo(
+            f"Nothing to do, since this is already recorded, or in the key: {preview.summary}."
+        )
         return
     click.echo(f"{'Would record' if dry_run else 'Recorded'} {preview.summary}.")
     before, after = preview.maximum

@@ -245,6 +245,8 @@ def _places(named: _Named, proposal: Proposal, book: Markbook) -> list[int]:
         raise InputError(f"--{proposal.action} takes one question or part. Choose from: {listed}.")
     if named.is_spec and not proposal.edition:
         _refuse_if_renumbered(named, places, book)
+    if named.result is None and not proposal.edition:
+        _refuse_if_edition_is_in_doubt(named, places, book)
     return places
 
 
@@ -270,6 +272,22 @@ def _refuse_if_renumbered(named: _Named, places: list[int], book: Markbook) -> N
             raise InputError(
                 f"The class sat edition {named.edition}, and question {printed_label(slot.label)} "
                 f"is another one in edition {latest.edition}. Say which you mean, with --edition."
+            )
+
+
+def _refuse_if_edition_is_in_doubt(named: _Named, places: list[int], book: Markbook) -> None:
+    """Refuse to choose between a question's editions while most scripts are held on theirs."""
+    held = sum(1 for doubt in book.doubts if doubt.is_open and doubt.about is About.EDITION)
+    if held == 0 or held < book.sat.total():
+        return
+    printings = book.papers.printings(named.paper.code)
+    for place in places:
+        slot = named.paper.slots[place]
+        if len({paper.drawn_in(slot.id) for paper in printings}) > 1:
+            label = slot.label if named.is_spec else named.paper.labels[place]
+            raise InputError(
+                f"Question {printed_label(label)} differs between editions, and it is still in "
+                "doubt which one the class sat. Settle that first, or give --edition."
             )
 
 

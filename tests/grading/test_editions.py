@@ -128,7 +128,7 @@ def test_answers_to_a_question_that_was_typed_over_keep_its_key(tmp_path, has_pa
     answers = f"roll,Q1{'a' if has_parts else ''}\n1,5\n2,6"
     assert desk.grade(answers) == "1=1 2=0"
     save(desk.home / "exam.toml", spec.replace("answer = 5", "answer = 6"))
-    assert "counts as a new question" in desk.rebuild(" 3", " 4").notices[0]
+    assert "is a new question" in desk.rebuild(" 3", " 4").notices[0]
     assert desk.grade() == "1=held 2=held"
     assert desk.grade(edition=1) == "1=1 2=0"
     assert desk.grade(edition=2) == "1=0 2=1"
@@ -159,6 +159,41 @@ def test_a_rewriting_that_keeps_the_key_is_a_correction(tmp_path):
     folder = built(tmp_path, question(5, text="What is 2 + 3?"))
     built(folder, question(5, text="Add 1 to 4."), force=True)
     assert load_exam(folder / "exam").edition == 1
+
+
+@pytest.mark.parametrize(
+    ("guide", "new_guide", "new_text", "edition"),
+    [
+        ("", "", "Describe iterative deepening.", 2),
+        ("State it.", "Repeat DFS.", "Describe iterative deepening.", 2),
+        ("State it.", "State it.", "What lies past the horizon?", 1),
+        ("", "State it.", "Explain the horizon effect briefly.", 1),
+    ],
+)
+def test_a_rewritten_written_question_is_new_unless_its_guide_stays(
+    tmp_path, guide, new_guide, new_text, edition
+):
+    old = question(more=f'solution = "{guide}"', text="Explain the horizon effect.")
+    folder = built(tmp_path, old)
+    built(folder, question(more=f'solution = "{new_guide}"', text=new_text), force=True)
+    assert load_exam(folder / "exam").edition == edition
+
+
+def test_no_edition_is_amended_on_a_guess_while_the_class_is_held(desk):
+    assert desk.grade(HEADER + rows([desk.old] * 4 + [0])).count("held") == 5
+    with pytest.raises(InputError, match="Question 1 differs between editions"):
+        desk.amend("marks-to-all", "1")
+    desk.amend("marks-to-all", "5")
+    desk.amend("marks-to-all", "1", edition=1)
+    assert desk.grade(edition=1) == "1=5 2=5 3=5 4=5 5=5"
+
+
+def test_a_class_that_is_held_against_its_stated_edition_is_not_told_to_state_it_again(desk):
+    answers = save(desk.home / "a.csv", HEADER + rows([desk.new] * 5))
+    said = run("grade", desk.exam, answers, "--edition", 1, "--marks-only", status=3).stdout
+    assert "write its number as the decision" in said
+    assert "--edition 2" in said
+    assert "--edition 1" not in said
 
 
 def test_a_column_outranks_the_flag_and_must_agree_between_files(desk):

@@ -155,7 +155,7 @@ def _with_edition(script: Script, suspicion: str, marker: Marker) -> Script:
         options = [Option(str(edition), f"scores {score}") for edition, score in scores]
         listed = [f"edition {option.decision} {option.meaning}" for option in options]
         advice = "write its number"
-        if not any(is_typed(part.row.edition) for part in stating):
+        if not stating:
             advice += ", or grade the whole class with --edition"
         doubt = script.doubt(
             About.EDITION,
