@@ -25,6 +25,7 @@ _CORRECTIONS: dict[str, Callable[[Question], object]] = {
     ),
     "the solution": lambda question: question.params.get("solution"),
 }
+_CHANGING_A_MARK = ("the key", "the marks", "the marking")
 
 
 class Changes(NamedTuple):
@@ -36,6 +37,7 @@ class Changes(NamedTuple):
     changed_papers: list[str]  # all that no longer match what was printed
     has_new_sheets: bool  # the bubbles have moved
     corrected: Mapping[str, list[str]]  # the questions whose key, marks and so on were edited
+    corrected_late: list[str]  # those that are marked otherwise, but were not in edition 1 as now
     reweighted: list[str]  # the written questions whose marks were edited
     has_new_choice: bool  # which answers count was edited
     compared: int  # papers that both builds have
@@ -51,7 +53,7 @@ def compare(exam: Exam, earlier: Exam) -> Changes:
     before = {paper.code: paper for paper in earlier.all_papers}
     redrawn: dict[int, list[str]] = {slot.number: [] for slot in exam.slots}
     corrected: dict[str, set[int]] = {what: set() for what in _CORRECTIONS}
-    reordered, changed = [], []
+    reordered, changed, late = [], [], set()
     papers = [paper for paper in exam.all_papers if paper.code in before]
     for paper in papers:
         new, old = _by_id(exam, paper), _by_id(earlier, before[paper.code])
@@ -62,6 +64,8 @@ def compare(exam: Exam, earlier: Exam) -> Changes:
             for what, value in _CORRECTIONS.items():
                 if value(question) != value(old[id_]):
                     corrected[what].add(question.slot)
+                    if question.edition > 1 and what in _CHANGING_A_MARK:
+                        late.add(question.slot)
         if [one for one in new if one in old] != [one for one in old if one in new]:
             reordered.append(paper.code)
         if _as_printed(new) != _as_printed(old):
@@ -79,6 +83,7 @@ def compare(exam: Exam, earlier: Exam) -> Changes:
             for what, slots in corrected.items()
             if slots
         },
+        corrected_late=[exam.slots[slot - 1].label for slot in sorted(late)],
         reweighted=[slot.label for slot in reweighted if slot.type.is_written],
         has_new_choice=not changed and _counting(exam) != _counting(earlier),
         compared=len(papers),
@@ -127,6 +132,11 @@ def change_notices(changes: Changes, edition: int) -> Iterator[str]:
         )
     for what, labels in changes.corrected.items():
         yield f"Corrected without drawing again: {what} of {_questions(labels)}."
+    if changes.corrected_late:
+        yield (
+            f"That does not reach an earlier edition in which {_questions(changes.corrected_late)} "
+            "had another version. If such a paper was sat, amend its marking instead."
+        )
     if changes.reweighted:
         yield (
             f"Any marks that were already given for {_questions(changes.reweighted)} stay as they "

@@ -17,6 +17,7 @@ class About(StrEnum):
     EXAM = "exam"  # did a whole class, file or section sit these papers at all?
     FILE = "file"  # does a corrected copy replace a file?
     MAXIMUM = "maximum"  # are a column's written marks out of the right maximum?
+    KEY = "key"  # is an earlier edition's key right, though a later one's differs?
     ROLL = "roll"  # whose is this row?
     SITTING = "sitting"  # is it the make-up, or the first paper?
     SCRIPT = "script"  # which of the student's rival rows counts?
@@ -93,7 +94,7 @@ class Doubt(NamedTuple):
     @property
     def is_about_group(self) -> bool:
         """Whether it belongs to no one student, and holds several."""
-        return self.about in (About.EXAM, About.FILE, About.MAXIMUM)
+        return self.about in (About.EXAM, About.FILE, About.MAXIMUM, About.KEY)
 
     @property
     def is_open(self) -> bool:

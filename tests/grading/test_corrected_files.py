@@ -151,6 +151,7 @@ def test_a_mark_that_was_set_above_a_lowered_maximum_holds_only_its_student(desk
     desk.amend("set-mark", "3", "3.5", roll="1")
     desk.rebuild("marks = 4", "marks = 2")
     assert desk.grade(answers.format(2)) == "1=held 2=9"
+    assert [option.decision for option in desk.marking.doubts()[0].options] == ["skip"]
     assert desk.decide("amendment", "skip") == "1=8 2=9"
     desk.amend("set-mark", "3", "1.75", roll="1")
     assert desk.grade() == "1=8.75 2=9"

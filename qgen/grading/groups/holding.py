@@ -6,6 +6,7 @@ from qgen.grading.decisions import Decisions
 from qgen.grading.doubts import ACCEPT, Doubt, keyword, settle
 from qgen.grading.groups.file_versions import dropped_rows
 from qgen.grading.groups.maxima import other_maxima
+from qgen.grading.groups.old_keys import old_keys
 from qgen.grading.groups.other_papers import other_papers
 from qgen.grading.intake import GivenFile
 from qgen.grading.scoring.score import Result, Scorer
@@ -19,6 +20,7 @@ def with_groups_held(
     for group in (
         *other_papers(results, scorer),
         *other_maxima(results, files, scorer),
+        *old_keys(results, scorer),
         *dropped_rows(results, files),
     ):
         _, doubt = settle(group.as_doubt(), decisions.standing([""]), keyword(ACCEPT))

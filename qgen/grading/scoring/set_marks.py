@@ -80,9 +80,10 @@ def _ask(submission: Submission, placed: Placed, paper: PrintedPaper) -> tuple[i
     if placed.is_outdated:
         fault = f"when it carried {amendment.out_of}, not {rounded(placed.question.scheme.marks)}"
         subject += f" {fault}"
-        advice = (
-            f"Set the mark again. Or write Q{label} to give {amendment.value} as it is, or skip"
-        )
+        if placed.mark > placed.question.scheme.marks:
+            options, advice = [], "Set the mark again, or write skip"
+        else:
+            advice = f"Set the mark again. Or write Q{label} to give it as it is, or skip"
     doubt = script.doubt(
         About.AMENDMENT,
         f"a mark of {amendment.value} was set for question {printed_label(label)} {fault}",

@@ -105,7 +105,6 @@ stage.addEventListener("click", (event) => {
   else if (dataset.full ?? dataset.typed) give(dataset.full ?? dataset.typed, () => false);
   // Enter then moves on, and does not press the same button again.
   if (dataset.full ?? dataset.typed) stage.querySelector("[data-first]").focus();
-  if ("movesOn" in dataset) stage.querySelector("#next").click();
   if ("deletes" in dataset) {
     const { form } = event.target.closest("button");
     event.target.closest(".item").remove();
