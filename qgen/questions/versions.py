@@ -31,7 +31,7 @@ from qgen.questions.schedule import deal
 from qgen.questions.subject import InstanceMaker, QuestionSpec
 
 _TRIAL, _LONG_TRIAL = 20, 40  # versions; the long one to choose options by, or if few answers occur
-_LONGEST_TRIAL = 120  # while a typed answer has had so few values that it is easy to guess
+_LONGEST_TRIAL = 120  # while so few answers have occurred that the key is easy to guess
 _MOST_BUCKETS = 4
 _ENOUGH_ANSWERS = 3  # for a maker to be used without trying the subject's next
 _MOST_TRIES = 1500  # to find any version
@@ -343,10 +343,10 @@ class VersionGenerator:
 def _is_long_enough(trial: Sequence[Drafts]) -> bool:
     if len(trial) < _TRIAL:
         return False
-    variety = _variety(trial)
-    if variety < _ENOUGH_ANSWERS and not any(draft.context.type.has_options for draft in trial[0]):
+    variety, chooses_options = _variety(trial), any(draft.chooses_options for draft in trial[0])
+    if variety < (OPTIONS if chooses_options else _ENOUGH_ANSWERS):
         return len(trial) >= _LONGEST_TRIAL
-    if variety < _MOST_BUCKETS or any(draft.chooses_options for draft in trial[0]):
+    if variety < _MOST_BUCKETS or chooses_options:
         return len(trial) >= _LONG_TRIAL
     return True
 
