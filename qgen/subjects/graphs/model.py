@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -64,7 +65,10 @@ class Graph:
                 returning.append(Arc(head, tail, cost))
 
     def with_h(self, given_h: Mapping[str, Value]) -> "Graph":
-        return Graph(self.edges, self.start, self.goals, given_h, self.positions)
+        """The same graph with another heuristic. The two share their arcs."""
+        graph = copy(self)
+        graph.given_h, graph.h = given_h, {**dict.fromkeys(self.goals, 0), **given_h}
+        return graph
 
     @cached_property
     def states(self) -> list[str]:

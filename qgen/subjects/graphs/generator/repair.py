@@ -19,6 +19,7 @@ from qgen.subjects.graphs.generator.request import (
 )
 from qgen.subjects.graphs.generator.shapes import Shape
 from qgen.subjects.graphs.generator.sketch import Sketch
+from qgen.subjects.graphs.model import Graph
 from qgen.subjects.graphs.rules import method_for
 from qgen.subjects.graphs.solvers import heuristics
 from qgen.subjects.graphs.solvers.search import Searches, TooLongError
@@ -44,7 +45,7 @@ def repaired_graph(
     if request.heuristic == ANY_HEURISTIC:
         request = request._replace(heuristic=rng.choices(HEURISTICS, _ANY_WEIGHTS)[0])
     sketch = Sketch.random(request, shape, rng)
-    best = _judged(sketch, faults, inf)
+    best = _judged(request, sketch.graph(), faults, inf)
     for _ in range(steps):
         if best.faults == 0:
             break
@@ -53,18 +54,21 @@ def repaired_graph(
             changed = sketch.changed_at(rng.choice(tied), rng)
         else:
             changed = sketch.changed(rng, renames=renames)
-        judged = _judged(changed, faults, best.faults)
+        graph, before = changed.graph(), best.searches.graph
+        # A small change often gives the same graph, which need not be searched again.
+        is_same = (graph.edges, graph.h) == (before.edges, before.h)
+        judged = best if is_same else _judged(request, graph, faults, best.faults)
         if judged.faults <= best.faults:
             sketch, best = changed, judged
     return best
 
 
-def _judged(sketch: Sketch, faults: Faults, too_many: float) -> Repaired:
-    """The sketch's graph and its faults, which are counted only until there are too many."""
-    searches = Searches(sketch.graph(), _MOST_NODES)
+def _judged(request: GraphRequest, graph: Graph, faults: Faults, too_many: float) -> Repaired:
+    """The graph and its faults, which are counted only until there are too many."""
+    searches = Searches(graph, _MOST_NODES)
     total = 0
     try:
-        for fault in chain(_heuristic_faults(sketch.request, searches), faults(searches)):
+        for fault in chain(_heuristic_faults(request, searches), faults(searches)):
             total += fault
             if total > too_many:
                 break

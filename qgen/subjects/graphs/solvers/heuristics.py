@@ -21,14 +21,14 @@ def cheapest_routes(graph: Graph) -> dict[str, Route]:
     for arc in graph.arcs:
         arcs_into[arc.head].append(arc)
     routes: dict[str, Route] = {}
-    waiting = sorted(Route(0, (goal,)) for goal in graph.goals)
+    waiting: list[tuple[Value, tuple[str, ...]]] = sorted((0, (goal,)) for goal in graph.goals)
     while waiting:
-        route = heappop(waiting)
-        if route.path[0] not in routes:
-            routes[route.path[0]] = route
-            for arc in arcs_into[route.path[0]]:
-                if arc.tail not in routes:
-                    heappush(waiting, Route(route.cost + arc.cost, (arc.tail, *route.path)))
+        cost, path = heappop(waiting)
+        if path[0] not in routes:
+            routes[path[0]] = Route(cost, path)
+            for tail, _, arc_cost in arcs_into[path[0]]:
+                if tail not in routes:
+                    heappush(waiting, (cost + arc_cost, (tail, *path)))
     return routes
 
 
