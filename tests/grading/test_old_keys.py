@@ -57,6 +57,7 @@ def test_a_corrected_formula_holds_only_those_whose_values_were_drawn_again(tmp_
     desk.rebuild(COPYING, f'{doubled}require = "a != {values["B"]}"\n')
     answers = f"roll,paper,Q1\n1,A,{2 * values['A']}\n2,B,{2 * values['B']}"
     assert desk.grade(answers, edition=1) == "1=1 2=held"
+    assert desk.graded.doubts[0].endswith("Their rolls: 2")
     desk.amend("accept", "1", str(2 * values["B"]), roll="2")
     assert desk.grade() == "1=1 2=1"
 

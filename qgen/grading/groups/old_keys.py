@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from qgen.answers import LETTERS
+from qgen.errors import first_few
 from qgen.exam.outline import printed_label
 from qgen.grading.doubts import About
 from qgen.grading.groups.model import GroupDoubt
@@ -58,6 +59,7 @@ def old_keys(results: Sequence[Result], scorer: Scorer) -> Iterator[GroupDoubt]:
                 drawn_in = sat.questions[place].edition
                 found.setdefault((drawn_in, slot.id, slot.label), []).append(at)
     for (drawn_in, slot_id, label), members in found.items():
+        rolls = first_few([results[at].student.roll for at in members])
         yield GroupDoubt(
             About.KEY,
             subject=(drawn_in, slot_id),
@@ -65,8 +67,7 @@ def old_keys(results: Sequence[Result], scorer: Scorer) -> Iterator[GroupDoubt]:
             place=results[members[0]].script.row.place,
             problem=(
                 f"question {printed_label(label)} of the spec has a new key, but these scripts "
-                "are marked by the old one. They answer an earlier edition, and the question has "
-                "been drawn again since"
+                f"answer an earlier edition, which keeps the old one. Their rolls: {rolls}"
             ),
             if_accepted="the old key is right for them",
             otherwise="accept the right answer in an amendment, or set their marks",
