@@ -1,7 +1,7 @@
 """Every paper that the exam has ever printed, found by its code or its student."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from qgen.errors import InputError
@@ -9,6 +9,7 @@ from qgen.exam.counting import AnyOf, choices_in, slots_in
 from qgen.exam.identity import heading, roll_key
 from qgen.exam.model import Exam, Paper
 from qgen.exam.structure import Slot
+from qgen.settings import Table
 
 _NEIGHBOURS = 2  # on each side, in hand-out order
 _MOST_COMPARED = 26
@@ -86,11 +87,16 @@ class PrintedPaper:
         )
 
 
+Banks = Mapping[int, Mapping[str, Table]]  # by edition and by name, each bank question's keys
+
+
 class Papers:
     """The papers of an exam and of its earlier editions, retired ones included."""
 
-    def __init__(self, exam: Exam, editions: Iterable[Exam] = ()) -> None:
-        self.exam = exam
+    def __init__(
+        self, exam: Exam, editions: Iterable[Exam] = (), banks: Banks | None = None
+    ) -> None:
+        self.exam, self.banks = exam, banks or {}
         self.editions = {one.edition: one for one in (*editions, exam)}
         self._by_edition = {
             number: {paper.code: paper for paper in one.all_papers}

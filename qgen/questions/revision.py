@@ -1,21 +1,17 @@
 """Applies corrections to questions that are already printed. Nothing is drawn again here."""
 
-import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from random import Random
 
 from qgen.questions.kind import Context
 from qgen.questions.options import Draft, Keyed, make_key
 from qgen.questions.question import Question
 from qgen.questions.registry import kind_named, load_instance
+from qgen.questions.rewriting import is_rewriting
 from qgen.questions.subject import QuestionSpec
 from qgen.questions.versions import Version
 from qgen.questions.words import put_in_words, restored_choices
 from qgen.wording.templates import Wording
-
-_WORD, _NUMBER = re.compile(r"[^\s<>.,;:?]+"), re.compile(r"\d+")
-_KEPT_BY_A_CORRECTION = 0.6  # the least share of the words
 
 
 def revised(
@@ -70,12 +66,7 @@ def has_same_answer(question: Question, earlier: Question) -> bool:
 
 
 def is_rewritten(question: Question, earlier: Question) -> bool:
-    """Whether an edit goes beyond correcting words: it changes a number, or much of a text."""
-    for new, old in zip(own_texts(question), own_texts(earlier), strict=True):
-        words = SequenceMatcher(None, _WORD.findall(new), _WORD.findall(old), autojunk=False)
-        if _NUMBER.findall(new) != _NUMBER.findall(old) or words.ratio() < _KEPT_BY_A_CORRECTION:
-            return True
-    return False
+    return any(map(is_rewriting, own_texts(question), own_texts(earlier)))
 
 
 def identities(question: Question) -> set[str]:

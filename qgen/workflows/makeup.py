@@ -177,7 +177,7 @@ def _about_amendments(book: Markbook, codes: Sequence[str]) -> Iterator[str]:
             elif place in rules.to_all:
                 fate = "gives full marks to all, though it is printed. Tell the students"
             elif paper.slots[place].id in amended:
-                fate = "counts as usual, since it has replaced the one that you amended"
+                fate = "counts as usual, since you have replaced it, or its alternative"
             else:
                 continue
             papers.setdefault((label, fate), []).append(paper.code)

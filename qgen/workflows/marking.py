@@ -1,6 +1,6 @@
 """A graded class held in memory: its doubts, and deciding them without writing any report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from qgen import limits
 from qgen.errors import InputError
+from qgen.exam import assets
 from qgen.exam.editions import load_editions
 from qgen.exam.identity import clean_cell
+from qgen.exam.model import Exam
 from qgen.exam.record import RECORD, exam_folder, load_exam
 from qgen.grading.amendments import AMENDMENTS, Amendment, load_amendments
 from qgen.grading.decisions import (
@@ -23,7 +25,7 @@ from qgen.grading.decisions import (
 from qgen.grading.doubts import Doubt, Standing
 from qgen.grading.intake import Intake
 from qgen.grading.markbook import Markbook, mark_again, mark_class
-from qgen.grading.papers import Papers
+from qgen.grading.papers import Banks, Papers
 from qgen.grading.reports.tables import shown_total
 from qgen.grading.scoring.cells import Marker
 from qgen.grading.snapshot import SNAPSHOT, load_snapshot
@@ -113,7 +115,24 @@ def folders_of(folder: FileName, out: FileName | None) -> tuple[Path, Path]:
 
 def load_papers(folder: Path) -> Papers:
     exam = load_exam(folder)
-    return Papers(exam, load_editions(folder, exam).values())
+    editions = load_editions(folder, exam).values()
+    return Papers(exam, editions, _banks_of(editions, folder) if len(editions) > 1 else None)
+
+
+def _banks_of(editions: Iterable[Exam], folder: Path) -> Banks:
+    """They show a key that was corrected while no paper of the latest edition had its question."""
+    from qgen.exam.spec.reader import (
+        stored_banks,  # it imports the kinds, which grading seldom needs
+    )
+
+    return {
+        exam.edition: {
+            question.name: question.settings
+            for bank in stored_banks(exam.spec, exam_folder(folder) / assets.FOLDER)
+            for question in bank.questions
+        }
+        for exam in editions
+    }
 
 
 def mark(

@@ -165,10 +165,30 @@ def test_one_alternative_cannot_be_dropped_alone(desk, label):
     assert not (desk.exam / "amendments.toml").exists()
 
 
+def test_a_drop_that_later_becomes_one_alternative_says_which_block_to_delete(desk):
+    desk.rebuild("or = true", "or = false")
+    desk.amend("drop", "3")
+    desk.rebuild("or = false", "or = true")
+    with pytest.raises(InputError, match=r"Delete its block in amendments\.toml, and then drop"):
+        desk.grade(HEADER + "1,7,,,,A,A,")
+
+
 def test_a_whole_choice_can_be_dropped(desk):
     desk.grade(HEADER + "1,7,,,,A,A,")
     said = run("amend", desk.exam, "-q", 2, "-q", 3, "--drop", "--reason", "x").stdout
     assert "The maximum goes from 10 to 5" in said
+    assert desk.grade(marks_only=False) == "1=5"
+    assert "You did not choose question 6." in pdf_text(desk.exam / "results/feedback/1.pdf")
+
+
+def test_a_dropped_choice_counts_again_in_an_edition_that_replaces_one_alternative(desk):
+    row = HEADER + "1,7,,,4,A,A,"
+    desk.grade(row)
+    desk.amend("drop", "2,3")
+    desk.rebuild("Question None for 5", "Describe the horizon effect. Then, for 15")
+    assert desk.grade(row, edition=1) == "1=5"
+    assert desk.grade(row, edition=2) == "1=9"
+    desk.amend("drop", "2,3", edition=2)
     assert desk.grade() == "1=5"
 
 

@@ -379,3 +379,12 @@ def test_being_perfect_on_any_one_of_the_earlier_papers_counts(desk):
     book = desk.marking.book
     script = book.results[0].script.on(book.papers.latest("A"))
     assert lead_of(script, book.papers.printings("A"), book.marker).is_only_perfect
+
+
+def test_a_make_up_of_an_earlier_edition_is_weighed_as_it_was_printed(tmp_path):
+    spec = copying_questions([100, 200, 300])
+    desk = Desk(built(tmp_path / "made", spec, "roll\n1\n"), tmp_path)
+    makeup(desk.exam, ["1"])
+    answers = ",".join(one.key.split()[0] for one in load_exam(desk.exam).papers[0].questions)
+    desk.rebuild(spec, spec.replace("marks = 1", "marks = 1\nredraw = 1"))
+    assert desk.grade(f"roll,Q1,Q2,Q3\n1,{answers}", edition=1) == "1=3"

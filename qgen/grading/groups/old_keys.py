@@ -1,10 +1,11 @@
-"""Scripts of an earlier edition whose key the teacher has since corrected in a later one.
+"""Scripts of an earlier edition whose key the teacher has since corrected.
 
 A correction reaches an earlier edition only where the question has not been drawn again. Where it
 has, the old key stays, and the teacher must say whether it is right.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from qgen.answers import LETTERS
@@ -12,98 +13,114 @@ from qgen.errors import first_few
 from qgen.exam.outline import printed_label
 from qgen.grading.doubts import About
 from qgen.grading.groups.model import GroupDoubt
-from qgen.grading.papers import PrintedPaper
+from qgen.grading.papers import Papers, PrintedPaper
+from qgen.grading.scoring.amended import source_of
 from qgen.grading.scoring.score import Result, Scorer
 from qgen.questions.question import Question
+from qgen.questions.rewriting import is_rewriting
+from qgen.settings import Table
 
 
-class _Key(NamedTuple):
-    """What the teacher has said is right, whatever the variables' values and the options' order."""
+class _Written(NamedTuple):
+    """A question of the teacher's own, before any values are filled in or options shuffled."""
 
+    text: str
     options: frozenset[str]
-    right: frozenset[str]
-
-    def contradicts(self, other: "_Key") -> bool:
-        """Questions with the same words but other options may be different questions."""
-        if not (self.options or other.options):
-            return self.right != other.right
-        common = self.options & other.options
-        is_same_question = common in (self.options, other.options)
-        return is_same_question and self.right & common != other.right & common
+    answer: tuple[str, ...]
+    shared: str = ""  # with the other parts of its question
 
 
-_Keys = Mapping[Hashable, set[_Key]]  # by the question's words
+class _Correction(NamedTuple):
+    slot_id: int
+    label: str  # in the spec
+    source: str  # the bank's question, if it is one
+    answer: tuple[str, ...]  # today's, so that a further correction is asked about again
 
 
 def old_keys(results: Sequence[Result], scorer: Scorer) -> Iterator[GroupDoubt]:
-    """One doubt for each such question."""
+    """One doubt for each such question.
+
+    An accepted answer does not end it, since that need not be the answer that is now right.
+    """
     papers = scorer.marker.papers
     if len(papers.editions) == 1:
         return
-    latest: dict[Hashable, set[_Key]] = {}
-    for paper in papers.exam.all_papers:
-        for question in filter(_has_own_key, paper.questions):
-            latest.setdefault(_words(question), set()).add(_key(question))
-    outdated: dict[PrintedPaper, list[int]] = {}
-    found: dict[tuple[int, int, str], list[int]] = {}
+    missed: dict[PrintedPaper, dict[int, _Correction]] = {}
+    found: dict[_Correction, list[int]] = {}
     for at, result in enumerate(results):
         sat = result.paper
-        if not (sat and result.cells) or sat.exam is papers.exam:
+        if not (sat and result.cells) or sat is papers.latest(sat.code):
             continue
-        if sat not in outdated:
-            outdated[sat] = _outdated_places(sat, latest)
-        for place in outdated[sat]:
-            is_amended = scorer.amended.on(sat).amendments[place] or place in result.set_marks
-            if result.cells[place].is_attempted and not is_amended:
-                slot = sat.slots[place]
-                drawn_in = sat.questions[place].edition
-                found.setdefault((drawn_in, slot.id, slot.label), []).append(at)
-    for (drawn_in, slot_id, label), members in found.items():
+        if sat not in missed:
+            missed[sat] = dict(_missed_corrections(sat, papers))
+        rules = scorer.amended.on(sat)
+        for place, correction in missed[sat].items():
+            is_waived = place in rules.to_all or place in result.set_marks
+            if result.cells[place].is_attempted and not is_waived:
+                found.setdefault(correction, []).append(at)
+    for correction, members in found.items():
         rolls = first_few([results[at].student.roll for at in members])
+        named = f"question {printed_label(correction.label)} of the spec"
+        if correction.source:
+            named = f'the bank\'s question "{correction.source}"'
         yield GroupDoubt(
             About.KEY,
-            subject=(drawn_in, slot_id),
+            subject=(correction.slot_id, correction.source, correction.answer),
             members=members,
             place=results[members[0]].script.row.place,
             problem=(
-                f"question {printed_label(label)} of the spec has a new key, but these scripts "
-                f"answer an earlier edition, which keeps the old one. Their rolls: {rolls}"
+                f"{named} has a new key, but these scripts answer an earlier edition, which keeps "
+                f"the old one. Their rolls: {rolls}"
             ),
-            if_accepted="the old key is right for them",
-            otherwise="accept the right answer in an amendment, or set their marks",
+            if_accepted="the old key, with any amendments, is right for them",
+            otherwise="amend the question first",
         )
 
 
-def _outdated_places(paper: PrintedPaper, latest: _Keys) -> list[int]:
-    """Where the latest edition asks the same in the same words, with another key."""
-    return [
-        place
-        for place, question in enumerate(paper.questions)
-        if _has_own_key(question)
-        and (keys := latest.get(_words(question)))
-        and _key(question) not in keys
-        and any(map(_key(question).contradicts, keys))
-    ]
+def _missed_corrections(sat: PrintedPaper, papers: Papers) -> Iterator[tuple[int, _Correction]]:
+    latest = papers.latest(sat.code)
+    for place, (question, slot) in enumerate(zip(sat.questions, sat.slots, strict=True)):
+        if question.type.is_written or latest.drawn_in(slot.id) == question.edition:
+            continue
+        if source := source_of(question):
+            last_printed = next(
+                paper.exam.edition
+                for paper in papers.printings(sat.code)
+                if paper.drawn_in(slot.id) == question.edition
+            )
+            was, now = (
+                _from_table(papers.banks.get(edition, {}).get(source))
+                for edition in (last_printed, papers.exam.edition)
+            )
+        elif slot.id in latest.places:
+            was, now = _from_paper(question), _from_paper(latest.questions[latest.places[slot.id]])
+        else:
+            continue
+        if was and now and _has_only_a_new_key(was, now):
+            yield place, _Correction(slot.id, slot.label, source, now.answer)
 
 
-def _has_own_key(question: Question) -> bool:
-    """Only the teacher's own questions have their text among their params."""
-    return "text" in question.params and not question.type.is_written
+@lru_cache(maxsize=1024)
+def _has_only_a_new_key(was: _Written, now: _Written) -> bool:
+    """Whether it is the same question but for corrections, and has another answer."""
+    fewest = min(len(was.options), len(now.options))
+    has_same_options = fewest == 0 or 2 * len(was.options & now.options) > fewest
+    is_rewritten = is_rewriting(now.text, was.text) or is_rewriting(now.shared, was.shared)
+    return was.answer != now.answer and has_same_options and not is_rewritten
 
 
-def _words(question: Question) -> Hashable:
-    """With variables, the options are among the words, since the answer may name their letters."""
+def _from_paper(question: Question) -> _Written | None:
+    """None for a generated question, which has no text among its params."""
     params = question.params
-    formula = params.get("formula")
-    asked = (formula["text"], *formula["options"]) if formula else params["text"]
-    return asked, params["image"], question.instance.notation, question.shared
-
-
-def _key(question: Question) -> _Key:
-    params = question.params
-    if formula := params.get("formula"):
-        return _Key(frozenset(), frozenset(one.replace(" ", "") for one in formula["answer"]))
-    if not question.type.has_options:
-        return _Key(frozenset(), frozenset([question.key]))
+    if "formula" in params or "text" not in params:
+        return _from_table(params.get("formula"), question.shared)
     options = dict(zip(LETTERS, params["options"], strict=False))
-    return _Key(frozenset(options.values()), frozenset(options[one] for one in params["right"]))
+    answer = sorted(options[letter] for letter in params["right"]) if options else [question.key]
+    return _Written(params["text"], frozenset(options.values()), tuple(answer), question.shared)
+
+
+def _from_table(keys: Table | None, shared: str = "") -> _Written | None:
+    if keys is None:
+        return None
+    answer = sorted(one.replace(" ", "") for one in keys["answer"])
+    return _Written(keys["text"], frozenset(keys["options"]), tuple(answer), shared)

@@ -68,10 +68,12 @@ def _place(
     named = papers.by_code.get(part.code)
     if makeup:
         first = [one for one in papers.before_makeup(roll) if one.code != makeup.code]
-        candidates = [papers.latest(one.code) for one in (makeup, *first)]
+        candidates = [_likeliest(part, one.code, marker) for one in (makeup, *first)]
         code, problem = _weigh(part, candidates, marker)
     else:
-        candidates = [papers.latest(one.code) for one in (named or papers.own(roll),) if one]
+        candidates = [
+            _likeliest(part, one.code, marker) for one in (named or papers.own(roll),) if one
+        ]
         code, problem = None, "it is in the make-up's file, but the student has no make-up"
     if not part.has_answers or (part.code and not named):
         code, problem = part.code, ""
@@ -86,6 +88,12 @@ def _place(
     return part, doubt if problem or doubt.decision else None
 
 
+def _likeliest(part: ScriptPart, code: str, marker: Marker) -> PrintedPaper:
+    """The edition of a paper that the answers fit best. Which one was sat is settled later."""
+    printings = marker.papers.printings(code)
+    return max(printings, key=lambda paper: fit_on([part], paper, marker).likelihood)
+
+
 def _weigh(
     part: ScriptPart, candidates: list[PrintedPaper], marker: Marker
 ) -> tuple[str | None, str]:
@@ -95,7 +103,7 @@ def _weigh(
     if named and part.row.scan:
         return part.code, ""
     if named and part.code != makeup.code:
-        paper = marker.papers.latest(part.code)
+        paper = _likeliest(part, part.code, marker)
         if not part.sitting.is_makeup and is_shown(part, paper, [makeup], marker):
             return part.code, ""
         return None, f"it names paper {part.code}, but the student has a make-up, {makeup.code}"

@@ -116,7 +116,8 @@ def _answer(
     paper, cell = result.paper, result.cells[place]
     assert paper
     question, rules = paper.questions[place], book.amended.on(paper)
-    is_dropped, is_chosen = place in rules.dropped, place not in result.unchosen
+    is_dropped = place in rules.dropped
+    is_chosen = is_dropped or place not in result.unchosen  # a dropped answer is never an attempt
     mistake = mistake_behind(question, cell.reading, diagnosis) if is_missed else ""
     answer = cell.reading.raw[:_LONGEST_ANSWER]
     if cell.reading.state in (State.VALUE, State.BLANK):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from qgen.answers import LETTERS, MTA, ChoiceKey, Key
 from qgen.errors import InputError
 from qgen.exact import Value, parse_number, rounded
-from qgen.exam.counting import choices_in, most, slots_in
+from qgen.exam.counting import AnyOf, choices_in, most, slots_in
 from qgen.exam.identity import roll_key
 from qgen.exam.model import Exam
 from qgen.grading.amendments import ACCEPT, AMENDMENTS, DROP, MARKS_TO_ALL, SET_MARK, Amendment
@@ -114,10 +114,12 @@ class Amended:
                 if amendments and any(one.action == action for one in amendments)
             )
 
+        for place in self._lapsed_drops(paper, reaching):
+            reaching[place] = tuple(one for one in reaching[place] if one.action != DROP)
         dropped = places_with(DROP)
         dropped_slots = {paper.questions[place].slot for place in dropped}
         if dropped:
-            refuse_unequal_choice(paper.exam, dropped_slots, f"In {AMENDMENTS}: ")
+            refuse_unequal_choice(paper.exam, dropped_slots, is_recorded=True)
         return AmendedPaper(
             keys=tuple(map(_key, paper.questions, reaching)),
             amendments=tuple(reaching),
@@ -125,6 +127,25 @@ class Amended:
             to_all=places_with(MARKS_TO_ALL) - dropped,
             maximum=most(paper.choices, _worth(paper.exam, dropped_slots)),
         )
+
+    def _lapsed_drops(self, paper: PrintedPaper, reaching: Sequence[Sequence[Placed]]) -> list[int]:
+        """The places of a dropped choice of which another edition has replaced only a part.
+
+        The new question counts as usual, so its alternatives must count too.
+        """
+        from_elsewhere: dict[int, int] = {}  # places, by slot
+        dropped = set()
+        for place, amendments in enumerate(reaching):
+            if drops := [one for one in amendments if one.action == DROP]:
+                slot = paper.questions[place].slot
+                dropped.add(slot)
+                if all(self.papers.printed(paper.code, one.edition) is not paper for one in drops):
+                    from_elsewhere[slot] = place
+        lapsed: set[int] = set()
+        for choice in reversed(list(choices_in(paper.choices)) if from_elsewhere else []):
+            if _is_unequal(choice, paper.exam, dropped - lapsed):
+                lapsed.update(from_elsewhere.keys() & slots_in(choice))
+        return [from_elsewhere[slot] for slot in lapsed]
 
     def reach(self, placed: Placed, paper: PrintedPaper) -> list[int]:
         """The places on a paper that an amendment covers."""
@@ -229,18 +250,25 @@ def _worth(exam: Exam, dropped: Container[int]) -> Callable[[int], Value]:
     return lambda slot: 0 if slot in dropped else exam.slots[slot - 1].scheme.marks
 
 
-def refuse_unequal_choice(exam: Exam, dropped: Container[int], where: str = "") -> None:
+def _is_unequal(choice: AnyOf, exam: Exam, dropped: Container[int]) -> bool:
+    return len({most(member, _worth(exam, dropped)) for member in choice.members}) > 1
+
+
+def refuse_unequal_choice(
+    exam: Exam, dropped: Container[int], *, is_recorded: bool = False
+) -> None:
     """Refuse a drop that leaves alternatives with unequal marks.
 
     Those who chose an alternative that is dropped alone could never earn as much as the rest.
     """
     for choice in reversed(list(choices_in(exam.choices))):
-        if len({most(member, _worth(exam, dropped)) for member in choice.members}) > 1:
+        if _is_unequal(choice, exam, dropped):
             labels = {slot: exam.slots[slot - 1].label for slot in slots_in(choice)}
             gone = [f"Q{label}" for slot, label in labels.items() if slot in dropped]
+            first = f"Delete its block in {AMENDMENTS}, and then drop" if is_recorded else "Drop"
             raise InputError(
-                f"{where}{', '.join(gone)} cannot be dropped alone, since students could "
-                "choose another question instead. Drop the same marks from each alternative "
+                f"{', '.join(gone)} cannot be dropped alone, since students could "
+                f"choose another question instead. {first} the same marks from each alternative "
                 f"(-q {','.join(labels.values())} drops them all), or use --marks-to-all."
             )
 

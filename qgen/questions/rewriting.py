@@ -1,0 +1,17 @@
+"""Tells the rewriting of a teacher's text from its correction."""
+
+import re
+from difflib import SequenceMatcher
+
+_WORD, _NUMBER = re.compile(r"[^\s<>.,;:?]+"), re.compile(r"\d+")
+_KEPT_BY_A_CORRECTION = 0.6  # the least share of the words
+
+
+def is_rewriting(text: str, earlier: str) -> bool:
+    """Whether an edit goes beyond correcting words: it changes a number, or much of the text."""
+    if text == earlier:
+        return False
+    words = SequenceMatcher(None, _WORD.findall(text), _WORD.findall(earlier), autojunk=False)
+    return (
+        _NUMBER.findall(text) != _NUMBER.findall(earlier) or words.ratio() < _KEPT_BY_A_CORRECTION
+    )
