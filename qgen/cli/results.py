@@ -77,7 +77,9 @@ def _say_how_to_give_an_edition(graded: "Graded", again: str) -> None:
     book = graded.marking.book
     latest = book.papers.exam.edition
     stated = {file.sitting.edition for file in book.intake.files}
-    example = next((one for one in range(latest - 1, 0, -1) if {one} != stated), latest)
+    # The example is never the very command that led to these holds.
+    untried = [edition for edition in range(1, latest) if stated != {edition}]
+    example = max(untried, default=latest)
     if None in stated:
         click.echo(f"If the whole class sat one edition, say which, from 1 to {latest}. Like:")
     else:

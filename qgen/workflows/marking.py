@@ -13,6 +13,7 @@ from qgen.exam.editions import load_editions
 from qgen.exam.identity import clean_cell
 from qgen.exam.model import Exam
 from qgen.exam.record import RECORD, exam_folder, load_exam
+from qgen.exam.spec.reader import stored_banks
 from qgen.grading.amendments import AMENDMENTS, Amendment, load_amendments
 from qgen.grading.decisions import (
     DECISIONS,
@@ -121,14 +122,11 @@ def load_papers(folder: Path) -> Papers:
 
 def _banks_of(editions: Iterable[Exam], folder: Path) -> Banks:
     """They show a key that was corrected while no paper of the latest edition had its question."""
-    from qgen.exam.spec.reader import (
-        stored_banks,  # it imports the kinds, which grading seldom needs
-    )
-
+    store = exam_folder(folder) / assets.FOLDER
     return {
         exam.edition: {
             question.name: question.settings
-            for bank in stored_banks(exam.spec, exam_folder(folder) / assets.FOLDER)
+            for bank in stored_banks(exam.spec, store)
             for question in bank.questions
         }
         for exam in editions

@@ -62,7 +62,7 @@ def test_nor_does_a_bank_whose_question_is_on_no_later_paper(tmp_path):
     assert keys(desk.exam) != [sat]
     assert desk.grade("roll,Q1\n1,99", edition=1) == "1=0"
     write_spec(desk.home, bank.replace(f"answer = {sat}", "answer = 99"), "bank.toml")
-    desk.rebuild("redraw", "redraw")
+    desk.rebuild("redraw", "redraw")  # only the bank has changed
     assert (desk.grade(), desk.open) == ("1=held", ["key"])
 
 

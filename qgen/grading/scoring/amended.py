@@ -141,8 +141,10 @@ class Amended:
                 dropped.add(slot)
                 if all(self.papers.printed(paper.code, one.edition) is not paper for one in drops):
                     from_elsewhere[slot] = place
+        if not from_elsewhere:
+            return []
         lapsed: set[int] = set()
-        for choice in reversed(list(choices_in(paper.choices)) if from_elsewhere else []):
+        for choice in reversed(list(choices_in(paper.choices))):
             if _is_unequal(choice, paper.exam, dropped - lapsed):
                 lapsed.update(from_elsewhere.keys() & slots_in(choice))
         return [from_elsewhere[slot] for slot in lapsed]

@@ -54,8 +54,8 @@ class Graph:
         positions: Mapping[str, Position] | None = None,
     ) -> None:
         self.edges, self.start, self.goals = tuple(edges), start, tuple(goals)
-        self.given_h, self.positions = given_h or {}, positions or {}
-        self.h: dict[str, Value] = {**dict.fromkeys(self.goals, 0), **self.given_h}
+        self.positions = positions or {}
+        self._set_h(given_h or {})
         # States and their arcs are in the order in which they were written.
         self.arcs_from: dict[str, list[Arc]] = {}
         for tail, head, cost, is_directed in self.edges:
@@ -67,8 +67,12 @@ class Graph:
     def with_h(self, given_h: Mapping[str, Value]) -> "Graph":
         """The same graph with another heuristic. The two share their arcs."""
         graph = copy(self)
-        graph.given_h, graph.h = given_h, {**dict.fromkeys(self.goals, 0), **given_h}
+        graph._set_h(given_h)
         return graph
+
+    def _set_h(self, given_h: Mapping[str, Value]) -> None:
+        self.given_h = given_h
+        self.h: dict[str, Value] = {**dict.fromkeys(self.goals, 0), **given_h}
 
     @cached_property
     def states(self) -> list[str]:

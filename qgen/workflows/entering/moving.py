@@ -29,20 +29,34 @@ def move_meant_by(pile: Pile, doubt: Doubt, decision: str) -> tuple[InHand, InHa
     Such entries are moved. A decision would leave them where they are, and the script's written
     answers would then be marked beside the wrong model answers.
     """
+    if doubt.about not in (About.PAPER, About.SITTING, About.FIT, About.EDITION):
+        return None
     student = pile.owner(doubt.roll)
     entered = pile.entered_papers(student) if student else []
     if student is None or len(entered) != 1:
         return None
-    source, named = InHand(student, entered[0]), pile.papers.named(decision)
+    source = InHand(student, entered[0])
     if doubt.about is About.EDITION:
-        paper = pile.papers.printed(source.paper.code, edition_in(decision) or 0)
-        return (source, InHand(student, paper)) if paper and paper is not source.paper else None
-    if doubt.about not in (About.PAPER, About.SITTING, About.FIT) or pile.other_parts(student):
+        target = _in_other_edition(pile, source, decision)
+    else:
+        target = _on_other_paper(pile, source, decision)
+    return (source, target) if target else None
+
+
+def _in_other_edition(pile: Pile, script: InHand, decision: str) -> InHand | None:
+    paper = pile.papers.printed(script.paper.code, edition_in(decision) or 0)
+    if paper is None or paper is script.paper:
         return None
-    if named is None or named.code == source.paper.code:
+    return InHand(script.student, paper)
+
+
+def _on_other_paper(pile: Pile, script: InHand, decision: str) -> InHand | None:
+    paper = pile.papers.named(decision)
+    if paper is None or paper.code == script.paper.code or pile.other_parts(script.student):
         return None
-    target = pile.find(Wanted(student.roll, named.code), usual_edition=source.paper.exam.edition)
-    return (source, target) if isinstance(target, InHand) else None
+    wanted = Wanted(script.student.roll, paper.code)
+    found = pile.find(wanted, usual_edition=script.paper.exam.edition)
+    return found if isinstance(found, InHand) else None
 
 
 def move_entries(pile: Pile, source: InHand, target: InHand) -> None:
