@@ -112,7 +112,7 @@ def form_file(path, students):
 def markers_copy(exam, path, students, is_theirs):
     """The markers' workbook, filled in for the questions that this marker has."""
     blank = CalamineWorkbook.from_path(str(exam / "teacher" / "written-marks.xlsx"))
-    titles, *rows = blank.get_sheet_by_index(0).to_python()
+    titles, *rows = blank.get_sheet_by_index(0, load_merged_cells=False).to_python()
     by_roll = {one.roll: one for one in students}
     with xlsxwriter.Workbook(path) as workbook:
         sheet = workbook.add_worksheet()

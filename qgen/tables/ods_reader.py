@@ -1,8 +1,7 @@
 """Reads an ODS workbook straight from its XML, since no library would protect a mark.
 
-calamine gives an error as a blank, and drops percent signs, the zeros of a roll, and what is
-crossed out or raised; finding those is all the work of reading. odfpy only parses the XML, and
-takes 500 MB for 10,000 students.
+calamine drops percent signs, the zeros of a roll, and what is crossed out or raised; finding those
+is all the work of reading. odfpy only parses the XML, and takes 500 MB for 10,000 students.
 """
 
 import re

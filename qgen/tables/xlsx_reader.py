@@ -1,8 +1,8 @@
 """Reads an XLSX workbook: calamine gives the values, and a survey of the XML corrects them.
 
-The survey is our own because a mark depends on what calamine leaves out. It gives an error, or a
-formula with no result, as a blank, and it drops number formats and fonts. It also allocates a
-sheet's whole rectangle, and ends the process if one stray cell makes that too large.
+The survey is our own because a mark depends on what calamine leaves out. It gives a formula with
+no result as a blank, and it drops number formats and fonts. It also allocates a sheet's whole
+rectangle, and ends the process if one stray cell makes that too large.
 
 openpyxl shows more, but only a formula or its result, never both. Reading twice with it takes
 over four times as long as calamine and the survey together.
@@ -73,8 +73,8 @@ def read_xlsx(archive: Archive, name: str, budget: SizeBudget) -> list[Table]:
     try:
         workbook = CalamineWorkbook.from_filelike(parts.in_usual_layout())
         for sheet, survey in zip(parts.worksheets, surveys, strict=True):
-            values = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            rows = _text_rows(values, survey)
+            cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            rows = _text_rows(cells.to_python(skip_empty_area=False), survey)
             source = sheet_source(name, sheet.name)
             tables.append(sheet_table(source, rows, is_hidden=sheet.is_hidden))
     except BaseException as error:
