@@ -16,6 +16,7 @@ OLDEST_PYTHON = (3, 11)
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".ci" / ".venv"
 PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+TESTED_VERSIONS = ROOT / ".ci" / "versions.txt"
 
 
 def succeeds(*command: str) -> bool:
@@ -38,14 +39,20 @@ def installer() -> list[str]:
     return own_pip if has_ensurepip else [sys.executable, "-m", "pip", "--python", PYTHON]
 
 
-def set_up(extras: str) -> None:
-    """Installs again only if the requirements have changed or the folder has moved."""
-    stamp = ENVIRONMENT / f"installed{extras}"
+def set_up(*, for_checks: bool) -> None:
+    """Installs qgen, and again only if the requirements have changed or the folder has moved."""
+    stamp = ENVIRONMENT / "installed"
     wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
+    packages = ["--editable", "."]
+    if for_checks:
+        # Any warning fails a test, so a library's new release could fail code that has not changed.
+        stamp = ENVIRONMENT / "installed-for-checks"
+        wanted += TESTED_VERSIONS.read_bytes()
+        packages = ["--editable", ".[dev]", "--constraint", str(TESTED_VERSIONS)]
     if stamp.is_file() and stamp.read_bytes() == wanted and succeeds(PYTHON, "-V"):
         return
     print(f"Setting up {ENVIRONMENT}. This is done once.", file=sys.stderr)
-    install = ["install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
+    install = ["install", "--quiet", "--disable-pip-version-check", *packages]
     if subprocess.call([*installer(), *install], cwd=ROOT):
         sys.exit("qgen could not be set up. Check the internet connection and try again.")
     stamp.write_bytes(wanted)
@@ -62,7 +69,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__, file=sys.stderr)
         return 2
     job, *rest = arguments
-    set_up("[dev]" if job in ("test", "check") else "")
+    set_up(for_checks=job in ("test", "check"))
     if job == "test":
         return run_tool("pytest", "-n", "auto", "--dist", "loadfile", *rest)
     if job == "check":
