@@ -62,6 +62,8 @@ class Draft(NamedTuple):
         if not self.chooses_options:
             return True
         if isinstance(self.answer, Choice):
+            if expected.range_starts and not expected.is_plausible(self.answer):
+                return False  # no wrong option would look like it, so it would stand out as the key
             offered = list({*self.offered} - {self.answer})
             others = list(filter(expected.is_plausible, offered))
             if len(others) < OPTIONS - 1:
