@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from qgen.exam.counting import choices_in, slots_in
 from qgen.exam.model import Exam, Paper
 from qgen.exam.outline import printed_label
 from qgen.questions.question import Question
@@ -47,6 +46,10 @@ class Changes(NamedTuple):
     def starts_edition(self) -> bool:
         return bool(self.changed_papers or self.has_new_sheets)
 
+    @property
+    def changes_marking(self) -> bool:
+        return any(what in self.corrected for what in _CHANGING_A_MARK)
+
 
 def compare(exam: Exam, earlier: Exam) -> Changes:
     """How a build differs from the one before it."""
@@ -85,7 +88,7 @@ def compare(exam: Exam, earlier: Exam) -> Changes:
         },
         corrected_late=[exam.slots[slot - 1].label for slot in sorted(late)],
         reweighted=[slot.label for slot in reweighted if slot.type.is_written],
-        has_new_choice=not changed and _counting(exam) != _counting(earlier),
+        has_new_choice=_has_new_choice(exam, earlier),
         compared=len(papers),
         withdrawn=_withdrawn(exam, earlier),
     )
@@ -102,16 +105,12 @@ def _withdrawn(exam: Exam, earlier: Exam) -> list[str]:
     return [paper.code for paper in earlier.papers if paper.code in retired]
 
 
-def _counting(exam: Exam) -> set[tuple[int, frozenset[int], str]]:
-    """Each choice: how many count, of which questions, and by which rule."""
-    return {
-        (
-            choice.wanted,
-            frozenset(exam.slots[slot - 1].id for slot in slots_in(choice)),
-            exam.spec.marking.extra_answers,
-        )
-        for choice in choices_in(exam.choices)
-    }
+def _has_new_choice(exam: Exam, earlier: Exam) -> bool:
+    """Whether the same questions are now counted in another way."""
+    if {slot.id for slot in exam.slots} != {slot.id for slot in earlier.slots}:
+        return False
+    has_new_rule = exam.spec.marking.extra_answers != earlier.spec.marking.extra_answers
+    return exam.counting != earlier.counting or (has_new_rule and bool(exam.counting))
 
 
 def _by_id(exam: Exam, paper: Paper) -> dict[int, Question]:
@@ -137,6 +136,12 @@ def change_notices(changes: Changes, edition: int) -> Iterator[str]:
             f"That does not reach an earlier edition in which {_questions(changes.corrected_late)} "
             "had another version. If such a paper was sat, amend its marking instead."
         )
+    if changes.starts_edition and "the marks" in changes.corrected:
+        yield (
+            f"The new marks of {_questions(changes.corrected['the marks'])} also count on papers "
+            "that were already sat. If they should not, undo that edit and build. Then repeat it, "
+            "and raise the question's redraw."
+        )
     if changes.reweighted:
         yield (
             f"Any marks that were already given for {_questions(changes.reweighted)} stay as they "
@@ -144,6 +149,8 @@ def change_notices(changes: Changes, edition: int) -> Iterator[str]:
         )
     if changes.has_new_choice:
         yield "Corrected without drawing again: which answers count. Check the instructions."
+        if edition > 1:
+            yield "An earlier edition keeps its own alternatives, and its own number to attempt."
     if not (changes.starts_edition or changes.corrected or changes.has_new_choice):
         if changes.compared:
             yield "No question changed. To replace one, give its entry a new redraw number."

@@ -1,11 +1,13 @@
 """Earlier editions of an exam: the records that rebuilds replaced, kept in editions/."""
 
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from qgen.errors import InputError
 from qgen.exam.model import Exam, Paper
 from qgen.exam.record import exam_folder, read_record
-from qgen.exam.structure import Slot
+from qgen.exam.structure import Slot, groups_of
 from qgen.questions.question import Question
 
 
@@ -13,21 +15,33 @@ def edition_file(number: int) -> str:
     return f"editions/{number}.json"
 
 
-def load_editions(folder: Path, exam: Exam) -> dict[int, Exam]:
-    """Every edition by its number, `exam` being the latest.
-
-    An earlier one has the corrections that were made later to the questions that it still shares,
-    and its students have the rolls and names that they have now.
-    """
-    editions = {exam.edition: exam}
-    for number in range(exam.edition - 1, 0, -1):
+def read_editions(folder: Path, exam: Exam) -> list[Exam]:
+    """Every edition as it was recorded, from the first to `exam`, which is the latest."""
+    editions = []
+    for number in range(1, exam.edition):
         path = exam_folder(folder) / edition_file(number)
         if not path.is_file():
             raise InputError(
                 f"{path} is missing. It holds edition {number} of the exam. Restore it from a copy."
             )
-        editions[number] = _corrected(read_record(path), editions[number + 1])
-    return dict(sorted(editions.items()))
+        editions.append(read_record(path))
+    return [*editions, exam]
+
+
+def with_corrections(recorded: Sequence[Exam]) -> dict[int, Exam]:
+    """Every edition by its number.
+
+    An earlier one has the corrections that were made later to the questions that it still shares,
+    and its students have the rolls and names that they have now.
+    """
+    editions = [recorded[-1]]
+    for earlier in reversed(recorded[:-1]):
+        editions.insert(0, _corrected(earlier, editions[0]))
+    return {exam.edition: exam for exam in editions}
+
+
+def load_editions(folder: Path, exam: Exam) -> dict[int, Exam]:
+    return with_corrections(read_editions(folder, exam))
 
 
 def _corrected(exam: Exam, later: Exam) -> Exam:
@@ -47,7 +61,11 @@ def _corrected(exam: Exam, later: Exam) -> Exam:
         }
 
     survivors = {paper.code: surviving(paper) for paper in exam.all_papers}
-    shared = {slot for by_slot in survivors.values() for slot in by_slot}
+    copies = Counter(slot for by_slot in survivors.values() for slot in by_slot)
+    shared = {slot for slot, count in copies.items() if count == len(survivors)}
+    if shared != copies.keys():
+        # A paper may draw its question again by chance. That does not make it the same entry.
+        shared |= copies.keys() & _not_replaced(exam, later)
     slots = tuple(
         _marked_like(slot, later_slots[slot.id]) if slot.number in shared else slot
         for slot in exam.slots
@@ -70,6 +88,20 @@ def _corrected(exam: Exam, later: Exam) -> Exam:
         papers=tuple(map(corrected, exam.papers)),
         retired=tuple(map(corrected, exam.retired)),
     )
+
+
+def _not_replaced(exam: Exam, later: Exam) -> set[int]:
+    """The numbers of the slots that the later edition draws by the same seed and the same keys."""
+
+    def drawing(edition: Exam) -> dict[int, object]:
+        return {
+            edition.slots[slot.number - 1].id: (edition.seed, group.recipe, group.redraws)
+            for group in groups_of(edition.spec)
+            for slot in group.slots
+        }
+
+    before, after = drawing(exam), drawing(later)
+    return {slot.number for slot in exam.slots if before[slot.id] == after.get(slot.id)}
 
 
 def _marked_like(slot: Slot, later: Slot) -> Slot:

@@ -13,7 +13,9 @@ from qgen.questions.instance import StoredInstance
 # A change to one of these rewords every question.
 _WORDING_KEYS = ("templates", "markdown", "layout")
 _IDS_PER_EDITION = 1000  # more than a paper has questions, so that no id is ever used twice
+_ASKING_KEYS = ("text", "options", "image")  # of a teacher's question: what the student sees
 _COMPARED_WORDS = 400
+_LIKE_ENOUGH = 0.6  # for a question to be known by its words, though it must be drawn again
 
 
 class Kept(NamedTuple):
@@ -57,11 +59,12 @@ def inherit(exam: Exam, earlier: Exam) -> tuple[Exam, Inheritance]:
     kept = {}
     if is_same_seed:
         for group, match in pairs:
-            kept[group.slots[0].group] = Kept(
-                tuple(slot.number for slot in match.slots),
-                rewords or _correctable(group) != _correctable(match),
-                first_paper[match.slots[0].number].instance,
-            )
+            if _is_drawn_alike(group, match):
+                kept[group.slots[0].group] = Kept(
+                    tuple(slot.number for slot in match.slots),
+                    rewords or not _is_unedited(group, match),
+                    first_paper[match.slots[0].number].instance,
+                )
     keeps_order = is_same_seed and earlier.spec.shuffle_questions
     inheritance = Inheritance(kept, numbers, keeps_order, exam.avoided - earlier.avoided)
     return exam._replace(slots=tuple(slots)), inheritance
@@ -76,31 +79,30 @@ def _succeeding(slot: Slot, old: Slot) -> Slot:
 
 
 def _same_groups(groups: Sequence[Group], earlier: Sequence[Group]) -> list[tuple[Group, Group]]:
-    """Each group with the earlier one that the same keys drew, if there is one.
+    """Each group with the earlier one that it continues, if there is one.
 
-    Several may have the same keys, as a teacher's own questions do. Those with the same text
-    are paired first, then those most alike, then those in the same place.
+    Many groups may be drawn by the same keys, as a teacher's own questions are. Those are known by
+    what they ask before anything else, since a key that is being corrected would mislead.
     """
     counts = Counter(group.recipe for group in groups)
     earlier_counts = Counter(group.recipe for group in earlier)
     pairs: list[tuple[Group, Group]] = []
     left, earlier_left = list(groups), list(earlier)
 
-    def closeness(pair: tuple[Group, Group]) -> tuple[float, bool, int]:
+    def closeness(pair: tuple[Group, Group]) -> tuple[float, bool, float, bool, int]:
         new, old = pair
         is_number_sure = new.is_twin_stated or counts[new.recipe] == earlier_counts[new.recipe]
-        is_same_twin = is_number_sure and new.twin == old.twin
-        distance = abs(new.slots[0].number - old.slots[0].number)
-        return _likeness(new, old), is_same_twin, -distance
+        return (
+            _likeness(_asked(new), _asked(old)),
+            _is_drawn_alike(new, old),
+            _likeness(_correctable(new), _correctable(old)),
+            is_number_sure and new.twin == old.twin,
+            -abs(new.slots[0].number - old.slots[0].number),
+        )
 
-    for wants_same_text in (True, False):
-        possible = [
-            (new, old)
-            for new in left
-            for old in earlier_left
-            if (new.recipe, new.redraws) == (old.recipe, old.redraws)
-            and (not wants_same_text or _correctable(new) == _correctable(old))
-        ]
+    # The surest pairs go first, which leaves few groups to be compared word by word.
+    for may_pair in (_is_unedited, _asks_the_same, _may_continue):
+        possible = [(new, old) for new in left for old in earlier_left if may_pair(new, old)]
         taken, earlier_taken = set(), set()
         for new, old in sorted(possible, key=closeness, reverse=True):
             if new.name not in taken and old.name not in earlier_taken:
@@ -110,6 +112,40 @@ def _same_groups(groups: Sequence[Group], earlier: Sequence[Group]) -> list[tupl
         left = [group for group in left if group.name not in taken]
         earlier_left = [group for group in earlier_left if group.name not in earlier_taken]
     return pairs
+
+
+def _is_drawn_alike(new: Group, old: Group) -> bool:
+    return (new.recipe, new.redraws) == (old.recipe, old.redraws)
+
+
+def _is_unedited(new: Group, old: Group) -> bool:
+    return _is_drawn_alike(new, old) and _correctable(new) == _correctable(old)
+
+
+def _asks_the_same(new: Group, old: Group) -> bool:
+    return _are_comparable(new, old) and _asked(new) == _asked(old)
+
+
+def _may_continue(new: Group, old: Group) -> bool:
+    if _is_drawn_alike(new, old):
+        return True
+    return _are_comparable(new, old) and _likeness(_asked(new), _asked(old)) >= _LIKE_ENOUGH
+
+
+def _are_comparable(new: Group, old: Group) -> bool:
+    """Whether both have the teacher's own words, about the same figure if any."""
+    kinds, earlier_kinds = ([slot.kind for slot in group.slots] for group in (new, old))
+    return kinds == earlier_kinds and new.spec.figure == old.spec.figure and bool(_asked(new))
+
+
+def _asked(group: Group) -> list[object]:
+    """What the teacher wrote for the student to see. It is empty for generated questions."""
+    return [
+        ask.settings[key]
+        for ask in group.spec.asks
+        for key in _ASKING_KEYS
+        if ask.settings.get(key)
+    ]
 
 
 def _correctable(group: Group) -> list[object]:
@@ -122,8 +158,7 @@ def _correctable(group: Group) -> list[object]:
     ]
 
 
-def _likeness(one: Group, other: Group) -> float:
-    values, other_values = _correctable(one), _correctable(other)
+def _likeness(values: Sequence[object], other_values: Sequence[object]) -> float:
     if values == other_values:
         return 1
     words, other_words = (str(some).split()[:_COMPARED_WORDS] for some in (values, other_values))
@@ -133,7 +168,7 @@ def _likeness(one: Group, other: Group) -> float:
 def _redrawn_slots(
     slots: Sequence[Slot], earlier: Sequence[Slot], kept: Mapping[int, int]
 ) -> dict[int, int]:
-    """For each slot that is drawn again, the earlier one of its kind that it replaces."""
+    """For each slot that continues no group, the nearest earlier one of its kind that is left."""
     left = [slot for slot in earlier if slot.number not in kept.values()]
     replaced = {}
     for slot in slots:

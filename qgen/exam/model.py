@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qgen.exact import Value
 from qgen.exam import identity
 from qgen.exam.codes import is_set_code
-from qgen.exam.counting import AnyOf, Member, most
+from qgen.exam.counting import AnyOf, Member, choices_in, most, slots_in
 from qgen.exam.outline import Outline, choice_tree, label_order
 from qgen.exam.spec.model import ExamSpec
 from qgen.exam.structure import Slot
@@ -104,6 +104,14 @@ class Exam(NamedTuple):
     def choices(self) -> AnyOf:
         """Which slots count."""
         return choice_tree(self.outline)
+
+    @property
+    def counting(self) -> set[tuple[int, frozenset[int]]]:
+        """Each choice, in a form that editions can compare: how many count, of which slots' ids."""
+        return {
+            (choice.wanted, frozenset(self.slots[slot - 1].id for slot in slots_in(choice)))
+            for choice in choices_in(self.choices)
+        }
 
     @property
     def labels(self) -> list[str]:

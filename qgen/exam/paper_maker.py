@@ -105,14 +105,17 @@ class PaperMaker:
         if not before:
             return self.exam.edition
         replaced = before.get(self.inheritance.slots.get(slot, 0))
-        if replaced and is_same_draw(question, replaced):
+        is_marked_alike = replaced and replaced.scheme == self.exam.slots[slot - 1].scheme
+        if replaced and is_marked_alike and is_same_draw(question, replaced):
             return replaced.edition
         return self.exam.edition + 1
 
     def _new_if_typed_over(self, question: Question, before: Mapping[int, Question]) -> Question:
-        """A question that is rewritten with a new key is a new one, so the old keeps its key."""
+        """A question that is rewritten is a new one, unless it keeps its key and its place."""
         was = before.get(self.inheritance.slots.get(question.slot, 0))
-        if was is None or was.edition != question.edition or has_same_answer(question, was):
+        if was is None or was.edition != question.edition:
+            return question
+        if was.slot == question.slot and has_same_answer(question, was):
             return question
         label = printed_label(self.exam.slots[question.slot - 1].label)
         if is_rewritten(question, was):
@@ -299,7 +302,7 @@ def _rewriting_notice(label: str, question: Question) -> str:
         return notice
     return (
         f"{notice} Papers that were already sat keep the old key. If it is only a correction, and "
-        "no other question is new, grade them as the new edition."
+        "no other question is new or has moved, grade them as the new edition."
     )
 
 

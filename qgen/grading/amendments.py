@@ -27,6 +27,7 @@ _KEYS = {
     "only_this_version": Setting(flag, False),
     "answer": Setting(text, ""),
     "out_of": Setting(text, ""),
+    "wording": Setting(text, ""),
     "version": Setting(text, ""),
     "order": Setting(text, ""),
 }
@@ -51,6 +52,7 @@ class Amendment(NamedTuple):
     only_this_version: bool = False
     answer: str = ""  # what the student had written when the mark was set
     out_of: str = ""  # and what the question then carried
+    wording: str = ""  # a digest of the teacher's own words when the answer was accepted
     # Release 1.0.0 named the question by these instead of by its edition and id.
     version: str = ""  # a digest of its wording
     order: str = ""  # its options' letters, sorted by their texts

@@ -17,7 +17,7 @@ class About(StrEnum):
     EXAM = "exam"  # did a whole class, file or section sit these papers at all?
     FILE = "file"  # does a corrected copy replace a file?
     MAXIMUM = "maximum"  # are a column's written marks out of the right maximum?
-    KEY = "key"  # is an earlier edition's key right, though a later one's differs?
+    KEY = "key"  # is the key right, though another edition or sitting has another?
     ROLL = "roll"  # whose is this row?
     SITTING = "sitting"  # is it the make-up, or the first paper?
     SCRIPT = "script"  # which of the student's rival rows counts?

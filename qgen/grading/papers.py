@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from qgen.errors import InputError
 from qgen.exam.counting import AnyOf, choices_in, slots_in
+from qgen.exam.editions import with_corrections
 from qgen.exam.identity import heading, roll_key
 from qgen.exam.model import Exam, Paper
 from qgen.exam.structure import Slot
-from qgen.settings import Table
+from qgen.questions.banks import BankQuestion
+from qgen.questions.question import Question
 
 _NEIGHBOURS = 2  # on each side, in hand-out order
 _MOST_COMPARED = 26
@@ -87,20 +90,22 @@ class PrintedPaper:
         )
 
 
-Banks = Mapping[int, Mapping[str, Table]]  # by edition and by name, each bank question's keys
+Banks = Mapping[int, Mapping[str, BankQuestion]]  # by edition and by name
 
 
 class Papers:
     """The papers of an exam and of its earlier editions, retired ones included."""
 
-    def __init__(
-        self, exam: Exam, editions: Iterable[Exam] = (), banks: Banks | None = None
-    ) -> None:
-        self.exam, self.banks = exam, banks or {}
-        self.editions = {one.edition: one for one in (*editions, exam)}
-        self._by_edition = {
-            number: {paper.code: paper for paper in one.all_papers}
-            for number, one in self.editions.items()
+    def __init__(self, *recorded: Exam, banks: Banks | None = None) -> None:
+        """`recorded` are the editions as they were saved, the latest last."""
+        self.exam = exam = recorded[-1]
+        self.banks, self.editions = banks or {}, with_corrections(recorded)
+        self._by_edition = {number: _by_code(one) for number, one in self.editions.items()}
+        self._recorded = {one.edition: _by_code(one) for one in recorded}
+        self._marked_like_the_next = {
+            earlier.edition
+            for earlier, later in pairwise(self.editions.values())
+            if _is_marked_alike(earlier, later)
         }
         self._printed: dict[tuple[str, int], PrintedPaper | None] = {}
         self._printings: dict[str, list[PrintedPaper]] = {}
@@ -110,6 +115,14 @@ class Papers:
         self.retired_by_roll = _by_roll(sorted(exam.retired, key=lambda paper: paper.seat.draw))
         self.unnamed = [paper for paper in exam.papers if not paper.seat.student]
         self.has_makeups = any(paper.seat.is_makeup for paper in self.by_code.values())
+
+    @cached_property
+    def in_banks(self) -> Mapping[str, list[BankQuestion]]:
+        """The questions of the latest edition's banks, by their text."""
+        by_text: dict[str, list[BankQuestion]] = {}
+        for question in self.banks.get(self.exam.edition, {}).values():
+            by_text.setdefault(question.settings["text"], []).append(question)
+        return by_text
 
     def named(self, text: str) -> Paper | None:
         """The paper whose code this is, however it is spelled."""
@@ -155,7 +168,15 @@ class Papers:
             return None
         printed = PrintedPaper(self.editions[edition], paper)
         later = self.printed(code, edition + 1)
-        return later if later and later.is_printed_like(printed) else printed
+        if later and edition in self._marked_like_the_next and later.is_printed_like(printed):
+            return later
+        return printed
+
+    def as_recorded(self, code: str, edition: int, slot_id: int) -> Question | None:
+        """A paper's question in that edition's own words, without any later correction."""
+        paper, slots = self._recorded[edition].get(code), self.editions[edition].slots
+        questions = paper.questions if paper else ()
+        return next((one for one in questions if slots[one.slot - 1].id == slot_id), None)
 
     def latest(self, code: str) -> PrintedPaper:
         return self.printings(code)[0]
@@ -183,6 +204,16 @@ class Papers:
 def is_paper_of(paper: Paper, roll: str) -> bool:
     student = paper.seat.student
     return student is not None and roll_key(student.roll) == roll_key(roll)
+
+
+def _is_marked_alike(earlier: Exam, later: Exam) -> bool:
+    """If two editions are not, then no paper is the same in both, whatever its questions."""
+    schemes = [{slot.id: slot.scheme for slot in exam.slots} for exam in (earlier, later)]
+    return schemes[0] == schemes[1] and earlier.counting == later.counting
+
+
+def _by_code(exam: Exam) -> dict[str, Paper]:
+    return {paper.code: paper for paper in exam.all_papers}
 
 
 def _by_roll(papers: Iterable[Paper]) -> dict[str, Paper]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qgen.errors import InputError
-from qgen.exam.editions import load_editions
+from qgen.exam.editions import read_editions
 from qgen.exam.identity import is_legible, roll_key
 from qgen.exam.model import Exam
 from qgen.grading.amendments import load_amendments, with_keys_replaced
@@ -330,7 +330,7 @@ def pinned_amendments(folder: Path, exam: Exam) -> bytes | None:
     """
     changes: dict[int, dict[str, object]] = {}
     old = {at: one for at, one in enumerate(load_amendments(folder)) if not one.question_id}
-    papers = Papers(exam, load_editions(folder, exam).values() if old else ())
+    papers = Papers(*read_editions(folder, exam)) if old else Papers(exam)
     for at, amendment in old.items():
         try:
             (placed,) = Amended(papers, [amendment]).placed

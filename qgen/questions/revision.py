@@ -11,6 +11,7 @@ from qgen.questions.rewriting import is_rewriting
 from qgen.questions.subject import QuestionSpec
 from qgen.questions.versions import Version
 from qgen.questions.words import put_in_words, restored_choices
+from qgen.settings import Table
 from qgen.wording.templates import Wording
 
 
@@ -62,7 +63,23 @@ def has_same_answer(question: Question, earlier: Question) -> bool:
     guide = question.params.get("solution")
     if question.type.is_written and guide is not None:
         return bool(guide) and guide == earlier.params.get("solution")
-    return question.key == earlier.key
+    return question.key == earlier.key and _key_formulas(question) == _key_formulas(earlier)
+
+
+def _key_formulas(question: Question) -> list[str]:
+    formula = question.params.get("formula")
+    return key_formulas(formula) if formula else []
+
+
+def key_formulas(written: Table) -> list[str]:
+    """What works out the key of a teacher's question with variables; empty if it is simply stated.
+
+    Two formulas may agree by chance on one paper's values, so keys alone cannot be compared.
+    """
+    if not any("{{" in one for one in written["answer"]):
+        return []
+    given = (*written["answer"], *written["variables"].values())
+    return sorted(one.replace(" ", "") for one in given if "{{" in one)
 
 
 def is_rewritten(question: Question, earlier: Question) -> bool:

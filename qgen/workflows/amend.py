@@ -28,9 +28,9 @@ from qgen.grading.scoring.amended import (
     Placed,
     check_amendment,
     content_of,
+    own_wording,
     refuse_unequal_choice,
     source_of,
-    with_accepted,
 )
 from qgen.grading.scoring.score import Result
 from qgen.storage.writing import working_in
@@ -333,6 +333,7 @@ def _amendment(named: _Named, place: int, proposal: Proposal, book: Markbook) ->
         only_this_version=is_narrow,
         answer=answer,
         out_of=rounded(question.scheme.marks) if action == SET_MARK else "",
+        wording=own_wording(question) if action == ACCEPT else "",
     )
     check_amendment(amendment, question)
     return amendment
@@ -368,7 +369,7 @@ def _is_recorded(placed: Placed, book: Markbook) -> bool:
         key = rules.keys[placed.place] or question.type.parse_key(question.key)
         if key is MTA:
             return False
-        return str(with_accepted(key, placed, question)) == str(key)
+        return str(amended.widened(key, placed, placed.paper, placed.place)) == str(key)
     for earlier in reversed(_on_same_question(placed, amended)):
         if placed.action == SET_MARK:
             is_own = earlier.action == SET_MARK and _is_same_student(earlier, placed, book)

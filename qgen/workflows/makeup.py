@@ -62,7 +62,7 @@ def makeup(
     exam = book.papers.exam
     papers = [paper for paper in exam.papers if paper.code in new]
     notices += _about_amendments(book, [paper.code for paper in papers])
-    repeated = list(_stale(exam, papers))
+    repeated = list(_stale(book, papers))
     if repeated and any((marking.results / FEEDBACK).glob("*.pdf")):
         repeated.append(
             "The class's feedback gives away the answers to repeated questions. If you still can, "
@@ -176,6 +176,8 @@ def _about_amendments(book: Markbook, codes: Sequence[str]) -> Iterator[str]:
                 fate = "is dropped, though it is printed. Tell the students"
             elif place in rules.to_all:
                 fate = "gives full marks to all, though it is printed. Tell the students"
+            elif rules.keys[place] is not None:
+                fate = "also has the answer that you accepted for the class. Check that it is right"
             elif paper.slots[place].id in amended:
                 fate = "counts as usual, since you have replaced it, or its alternative"
             else:
@@ -186,9 +188,11 @@ def _about_amendments(book: Markbook, codes: Sequence[str]) -> Iterator[str]:
         yield f"On {where}, question {printed_label(label)} {fate}."
 
 
-def _stale(exam: Exam, papers: Sequence[Paper]) -> Iterator[str]:
-    """Name each question that has no fresh version."""
-    seen = SeenQuestions(exam)
+def _stale(book: Markbook, papers: Sequence[Paper]) -> Iterator[str]:
+    """Name each question that has no fresh version. One that nobody has sat yet is fresh."""
+    exam = book.papers.exam
+    last_sat = max((paper.exam.edition for paper in book.sat), default=exam.edition)
+    seen = SeenQuestions(book.papers.editions[last_sat])
     own: set[str] = set()
     classmates: set[str] = set()
     for paper in papers:

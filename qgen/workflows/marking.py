@@ -9,7 +9,7 @@ from typing import NamedTuple
 from qgen import limits
 from qgen.errors import InputError
 from qgen.exam import assets
-from qgen.exam.editions import load_editions
+from qgen.exam.editions import read_editions
 from qgen.exam.identity import clean_cell
 from qgen.exam.model import Exam
 from qgen.exam.record import RECORD, exam_folder, load_exam
@@ -115,9 +115,8 @@ def folders_of(folder: FileName, out: FileName | None) -> tuple[Path, Path]:
 
 
 def load_papers(folder: Path) -> Papers:
-    exam = load_exam(folder)
-    editions = load_editions(folder, exam).values()
-    return Papers(exam, editions, _banks_of(editions, folder) if len(editions) > 1 else None)
+    editions = read_editions(folder, load_exam(folder))
+    return Papers(*editions, banks=_banks_of(editions, folder) if len(editions) > 1 else None)
 
 
 def _banks_of(editions: Iterable[Exam], folder: Path) -> Banks:
@@ -125,7 +124,7 @@ def _banks_of(editions: Iterable[Exam], folder: Path) -> Banks:
     store = exam_folder(folder) / assets.FOLDER
     return {
         exam.edition: {
-            question.name: question.settings
+            question.name: question
             for bank in stored_banks(exam.spec, store)
             for question in bank.questions
         }

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from qgen.answers import LETTERS
 from qgen.errors import InputError
+from qgen.questions.own_options import right_letters
 from qgen.subjects.own.filling import has_gaps
-from qgen.subjects.own.keys import right_letters
 
 
 def is_worked_out(answer: Sequence[str]) -> bool:

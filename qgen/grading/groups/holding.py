@@ -8,6 +8,7 @@ from qgen.grading.groups.file_versions import dropped_rows
 from qgen.grading.groups.maxima import other_maxima
 from qgen.grading.groups.old_keys import old_keys
 from qgen.grading.groups.other_papers import other_papers
+from qgen.grading.groups.reworded import reworded_questions
 from qgen.grading.intake import GivenFile
 from qgen.grading.scoring.score import Result, Scorer
 
@@ -21,6 +22,7 @@ def with_groups_held(
         *other_papers(results, scorer),
         *other_maxima(results, files, scorer),
         *old_keys(results, scorer),
+        *reworded_questions(results, scorer.amended),
         *dropped_rows(results, files),
     ):
         _, doubt = settle(group.as_doubt(), decisions.standing([""]), keyword(ACCEPT))

@@ -16,8 +16,11 @@ from qgen.grading.groups.model import GroupDoubt
 from qgen.grading.papers import Papers, PrintedPaper
 from qgen.grading.scoring.amended import source_of
 from qgen.grading.scoring.score import Result, Scorer
+from qgen.questions.banks import BankQuestion
+from qgen.questions.own_options import later_letters, right_letters
 from qgen.questions.question import Question
-from qgen.questions.rewriting import is_rewriting
+from qgen.questions.revision import key_formulas
+from qgen.questions.rewriting import is_respelling, is_rewriting
 from qgen.settings import Table
 
 
@@ -25,9 +28,11 @@ class _Written(NamedTuple):
     """A question of the teacher's own, before any values are filled in or options shuffled."""
 
     text: str
-    options: frozenset[str]
-    answer: tuple[str, ...]
-    shared: str = ""  # with the other parts of its question
+    options: tuple[str, ...]
+    right: frozenset[str]  # the letters of the right options; none if a formula chooses them
+    answer: tuple[str, ...]  # those options' texts, or else the key or its formulas
+    shared: str  # with the other parts of its question
+    figure: tuple[str, str]  # its image, and its tree or graph
 
 
 class _Correction(NamedTuple):
@@ -88,39 +93,84 @@ def _missed_corrections(sat: PrintedPaper, papers: Papers) -> Iterator[tuple[int
                 for paper in papers.printings(sat.code)
                 if paper.drawn_in(slot.id) == question.edition
             )
-            was, now = (
-                _from_table(papers.banks.get(edition, {}).get(source))
+            was, successor = (
+                _from_bank(papers.banks.get(edition, {}).get(source))
                 for edition in (last_printed, papers.exam.edition)
             )
-        elif slot.id in latest.places:
-            was, now = _from_paper(question), _from_paper(latest.questions[latest.places[slot.id]])
         else:
+            was, successor = _from_paper(question), None
+            if slot.id in latest.places:
+                successor = _from_paper(latest.questions[latest.places[slot.id]])
+        if was is None:
             continue
-        if was and now and _has_only_a_new_key(was, now):
-            yield place, _Correction(slot.id, slot.label, source, now.answer)
+        if successor and _is_same_question(was, successor):
+            forms = [successor]
+        else:
+            forms = _found_elsewhere(was, latest, papers)
+        if forms and not any(_has_same_key(was, now) for now in forms):
+            yield place, _Correction(slot.id, slot.label, source, forms[0].answer)
+
+
+def _found_elsewhere(was: _Written, latest: PrintedPaper, papers: Papers) -> list[_Written]:
+    """Today's questions with the same text: one may have gone to another entry, or another bank."""
+    on_paper = [one for one in latest.questions if not source_of(one)]
+    namesakes = [*map(_from_paper, on_paper), *map(_from_bank, papers.in_banks.get(was.text, ()))]
+    return [
+        now
+        for now in filter(None, namesakes)
+        if (now.text, now.figure) == (was.text, was.figure) and _is_same_question(was, now)
+    ]
 
 
 @lru_cache(maxsize=1024)
-def _has_only_a_new_key(was: _Written, now: _Written) -> bool:
-    """Whether it is the same question but for corrections, and has another answer."""
+def _is_same_question(was: _Written, now: _Written) -> bool:
+    """Whether it is the same but for corrections."""
     fewest = min(len(was.options), len(now.options))
-    has_same_options = fewest == 0 or 2 * len(was.options & now.options) > fewest
+    has_same_options = fewest == 0 or 2 * len(_kept_options(was, now)) > fewest
     is_rewritten = is_rewriting(now.text, was.text) or is_rewriting(now.shared, was.shared)
-    return was.answer != now.answer and has_same_options and not is_rewritten
+    return has_same_options and not is_rewritten
+
+
+@lru_cache(maxsize=1024)
+def _has_same_key(was: _Written, now: _Written) -> bool:
+    if not (was.right and now.right):
+        return was.answer == now.answer
+    kept = _kept_options(was, now)
+    return {kept.get(letter) for letter in was.right} == now.right
+
+
+def _kept_options(was: _Written, now: _Written) -> dict[str, str]:
+    """Today's letter for each option that was at most respelt."""
+    return {
+        old: new
+        for old, new in later_letters(was.options, now.options).items()
+        if is_respelling(now.options[LETTERS.index(new)], was.options[LETTERS.index(old)])
+    }
 
 
 def _from_paper(question: Question) -> _Written | None:
-    """None for a generated question, which has no text among its params."""
+    """None for a question that is generated or has no key."""
     params = question.params
-    if "formula" in params or "text" not in params:
-        return _from_table(params.get("formula"), question.shared)
-    options = dict(zip(LETTERS, params["options"], strict=False))
-    answer = sorted(options[letter] for letter in params["right"]) if options else [question.key]
-    return _Written(params["text"], frozenset(options.values()), tuple(answer), question.shared)
-
-
-def _from_table(keys: Table | None, shared: str = "") -> _Written | None:
-    if keys is None:
+    if "text" not in params or question.type.is_written:
         return None
-    answer = sorted(one.replace(" ", "") for one in keys["answer"])
-    return _Written(keys["text"], frozenset(keys["options"]), tuple(answer), shared)
+    figure = (params["image"], question.instance.notation)
+    if "formula" in params:
+        return _from_keys(params["formula"], question.shared, figure)
+    answer = [f"option {letter}" for letter in params.get("right", ())] or [question.key]
+    return _from_keys(params | {"answer": answer}, question.shared, figure)
+
+
+def _from_bank(question: BankQuestion | None) -> _Written | None:
+    if question is None or not question.settings["answer"]:
+        return None
+    figure = (question.settings["image"], question.instance.notation)
+    return _from_keys(question.settings, "", figure)
+
+
+def _from_keys(keys: Table, shared: str, figure: tuple[str, str]) -> _Written:
+    options, answer, right = tuple(keys["options"]), key_formulas(keys), []
+    if options and not answer:
+        right = right_letters(options, keys["answer"])
+        answer = sorted(options[LETTERS.index(letter)] for letter in right)
+    answer = answer or sorted(one.replace(" ", "") for one in keys["answer"])
+    return _Written(keys["text"], options, frozenset(right), tuple(answer), shared, figure)

@@ -14,6 +14,7 @@ from qgen.exam.model import Exam
 from qgen.grading.amendments import ACCEPT, AMENDMENTS, DROP, MARKS_TO_ALL, SET_MARK, Amendment
 from qgen.grading.papers import Papers, PrintedPaper
 from qgen.questions.question import Question
+from qgen.questions.registry import kind_named
 
 
 class Placed(NamedTuple):
@@ -50,6 +51,15 @@ class Placed(NamedTuple):
         """Whether it sets a mark out of another maximum than the question now has."""
         return self.amendment.out_of not in ("", rounded(self.question.scheme.marks))
 
+    def skips(self, paper: PrintedPaper) -> bool:
+        """Whether it accepts an answer for words that this make-up may not have had.
+
+        A teacher who accepts a second answer often rewords the question, to rule that answer out.
+        """
+        if not paper.is_makeup or paper.seat.makeup == self.paper.seat.makeup:
+            return False
+        return self.amendment.wording not in ("", own_wording(self.question))
+
 
 class AmendedPaper(NamedTuple):
     """How one paper is marked, for whoever sat it. Everything is by place."""
@@ -59,6 +69,7 @@ class AmendedPaper(NamedTuple):
     dropped: frozenset[int]
     to_all: frozenset[int]  # with marks to all
     maximum: Value
+    skipped: tuple[tuple[Placed, int], ...]  # each amendment that `skips` it, with a place
 
 
 class Amended:
@@ -103,9 +114,13 @@ class Amended:
 
     def _amend(self, paper: PrintedPaper) -> AmendedPaper:
         reaching: list[tuple[Placed, ...]] = [()] * len(paper.questions)
+        skipped = []
         for placed in self._for_everyone:
             for place in self.reach(placed, paper):
-                reaching[place] += (placed,)
+                if placed.skips(paper):
+                    skipped.append((placed, place))
+                else:
+                    reaching[place] += (placed,)
 
         def places_with(action: str) -> frozenset[int]:
             return frozenset(
@@ -121,12 +136,28 @@ class Amended:
         if dropped:
             refuse_unequal_choice(paper.exam, dropped_slots, is_recorded=True)
         return AmendedPaper(
-            keys=tuple(map(_key, paper.questions, reaching)),
+            keys=tuple(self._key(paper, place, some) for place, some in enumerate(reaching)),
             amendments=tuple(reaching),
             dropped=dropped,
             to_all=places_with(MARKS_TO_ALL) - dropped,
             maximum=most(paper.choices, _worth(paper.exam, dropped_slots)),
+            skipped=tuple(skipped),
         )
+
+    def _key(self, paper: PrintedPaper, place: int, amendments: Sequence[Placed]) -> Key | None:
+        key = None
+        for placed in amendments:
+            if placed.action == MARKS_TO_ALL:
+                return MTA
+            if placed.action == ACCEPT:
+                key = self.widened(key, placed, paper, place)
+        return key
+
+    def widened(self, key: Key | None, placed: Placed, paper: PrintedPaper, place: int) -> Key:
+        """An amended key, or else the question's own, with the accepted answer too."""
+        question = paper.questions[place]
+        key = key or question.type.parse_key(question.key)
+        return with_accepted(key, placed.amendment, *self._in_one_wording(placed, paper, place))
 
     def _lapsed_drops(self, paper: PrintedPaper, reaching: Sequence[Sequence[Placed]]) -> list[int]:
         """The places of a dropped choice of which another edition has replaced only a part.
@@ -159,8 +190,26 @@ class Amended:
             if placed.action != ACCEPT:
                 return [place for place in own if self.is_same_draw(placed, paper, place)]
         if is_narrow:
-            return [at for at in own if content_of(paper.questions[at]) == content_of(question)]
+            return [place for place in own if self._is_same_version(placed, paper, place)]
         return [place for place in own if self.is_same_draw(placed, paper, place)]
+
+    def _is_same_version(self, placed: Placed, paper: PrintedPaper, place: int) -> bool:
+        named, own = self._in_one_wording(placed, paper, place)
+        return content_of(named) == content_of(own)
+
+    def _in_one_wording(
+        self, placed: Placed, paper: PrintedPaper, place: int
+    ) -> tuple[Question, Question]:
+        """An amendment's question and a paper's, as one build worded both, so that they compare.
+
+        A later correction reaches only those papers of an edition that still have the question.
+        """
+        question = paper.questions[place]
+        named = self.papers.as_recorded(placed.paper.code, placed.edition, placed.slot_id)
+        own = self.papers.as_recorded(paper.code, placed.edition, paper.slots[place].id)
+        if named and own and own.edition == question.edition:
+            return named, own
+        return placed.question, question
 
     def is_same_draw(self, placed: Placed, paper: PrintedPaper, place: int) -> bool:
         """Whether the paper had this question in the edition that the amendment was made for."""
@@ -183,6 +232,12 @@ def content_of(question: Question) -> Hashable:
     return question.kind, question.type, question.shared, question.stem, question.text, options
 
 
+def own_wording(question: Question) -> str:
+    """A digest of what the teacher wrote of a question; empty if it is generated."""
+    texts = kind_named(question.kind).own_texts(question.params)
+    return _digest([question.shared, *texts]) if texts else ""
+
+
 def find_question(papers: Papers, amendment: Amendment) -> tuple[PrintedPaper, int]:
     """The paper and the place that an amendment names."""
     paper = papers.printed(amendment.paper, amendment.edition or 1)
@@ -203,6 +258,10 @@ def find_question(papers: Papers, amendment: Amendment) -> tuple[PrintedPaper, i
 def _wording_digest(question: Question) -> str:
     """How release 1.0.0 named a question."""
     content = (question.kind, question.type, question.stem, question.text, sorted(question.options))
+    return _digest(content)
+
+
+def _digest(content: Sequence[object]) -> str:
     return sha256(json.dumps(content).encode()).hexdigest()[:12]
 
 
@@ -217,21 +276,11 @@ def _owner(placed: Placed, current_roll: Callable[[str], str]) -> str:
     return current_roll(roll)
 
 
-def _key(question: Question, amendments: Sequence[Placed]) -> Key | None:
-    key = None
-    for placed in amendments:
-        if placed.action == MARKS_TO_ALL:
-            return MTA
-        if placed.action == ACCEPT:
-            key = with_accepted(key or question.type.parse_key(question.key), placed, question)
-    return key
-
-
-def with_accepted(key: Key, placed: Placed, question: Question) -> Key:
-    """The key with the accepted answer too, in this question's letters and without repeats."""
-    order = placed.amendment.order or _letter_order(placed.question)
+def with_accepted(key: Key, amendment: Amendment, named: Question, question: Question) -> Key:
+    """A question's key with the answer that was accepted for the `named` one, without repeats."""
+    order = amendment.order or _letter_order(named)
     letters = dict(zip(order, _letter_order(question), strict=True))
-    widened = question.type.widened(key, question.type.parse_key(placed.amendment.value), letters)
+    widened = question.type.widened(key, question.type.parse_key(amendment.value), letters)
     return question.type.parse_key(" OR ".join(dict.fromkeys(str(widened).split(" OR "))))
 
 
@@ -240,7 +289,7 @@ def accepted_answer(placed: Placed) -> str:
     question = placed.question
     if not question.type.has_options:
         return placed.amendment.value
-    return str(with_accepted(ChoiceKey(()), placed, question))
+    return str(with_accepted(ChoiceKey(()), placed.amendment, question, question))
 
 
 def _letter_order(question: Question) -> str:

@@ -6,12 +6,9 @@ from contextlib import suppress
 
 from qgen import limits
 from qgen.answers import (
-    LETTERS,
-    MSQ,
     NAT,
     SEQ,
     AnswerType,
-    ChoiceKey,
     Labels,
     NumberKey,
     number_key,
@@ -25,33 +22,6 @@ from qgen.settings import list_of, text
 Range = tuple[Value, Value]
 _SEPARATOR = re.compile(r"\s*(?:[,;→]|-+>)\s*")
 _USUAL_PLACES = 2
-
-
-def right_letters(options: Sequence[str], answer: Sequence[str]) -> list[str]:
-    """The letters that the answer means. It may give the options' texts, if that cannot mislead."""
-    if not answer:
-        raise InputError('give the right option, like answer = "B" or answer = ["A", "C"].')
-    by_text = None
-    if all(one in options[: len(LETTERS)] for one in answer):
-        by_text = sorted({LETTERS[options.index(one)] for one in answer})
-    try:
-        key = MSQ.parse_key(re.sub("(?i)option ", "", ";".join(answer)))
-    except InputError:
-        key = None
-    by_letter = sorted(key.sets[0]) if isinstance(key, ChoiceKey) and len(key.sets) == 1 else None
-    if by_letter and not set(by_letter) <= set(LETTERS[: len(options)]):
-        by_letter = None
-    if by_letter and by_text and by_letter != by_text:
-        raise InputError(
-            f'the answer "{answer[0]}" could be a letter or an option\'s text. '
-            f'For the letter, write "option {by_letter[0]}".'
-        )
-    if not (right := by_letter or by_text):
-        last = LETTERS[: len(options)][-1]
-        raise InputError(
-            f'the answer "{";".join(answer)[:60]}" is not an option. Give letters A to {last}.'
-        )
-    return right
 
 
 # Numbers

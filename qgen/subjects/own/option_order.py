@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 from qgen.answers import LETTERS
 from qgen.questions.kind import Context, Params
+from qgen.questions.own_options import later_letters
 from qgen.subjects.own.references import interchangeable, keeps_meaning
 
 
@@ -27,35 +28,14 @@ def kept_order(
     printed: Params, text: str, options: tuple[str, ...], is_shuffled: bool
 ) -> list[str] | None:
     """A printed question's order, for its corrected options; None if it cannot be kept."""
-    letters = _same_options(printed["options"], options)
-    if letters is None:
+    if len(printed["options"]) != len(options):
         return None
     has_common_option = not set(printed["options"]).isdisjoint(options)
-    if not has_common_option and _likeness(printed["text"], text) < 0.5:
+    if not has_common_option and SequenceMatcher(None, printed["text"], text).ratio() < 0.5:
         return None  # so much has changed that it is another question
+    letters = later_letters(printed["options"], options)
     order = [letters[letter] for letter in printed["printed"]]
     if not is_shuffled:
         return order if order == sorted(order) else None
     is_as_printed = list(options) == printed["options"]
     return order if is_as_printed or keeps_meaning(text, options, order) else None
-
-
-def _same_options(before: Sequence[str], after: Sequence[str]) -> dict[str, str] | None:
-    """The letter in the spec that each option now has, though it may be moved or reworded."""
-    if len(before) != len(after):
-        return None
-    pairs = [(old, new) for old in range(len(before)) for new in range(len(after))]
-
-    def closeness(pair: tuple[int, int]) -> tuple[bool, bool, float]:
-        old, new = pair
-        return before[old] == after[new], old == new, _likeness(before[old], after[new])
-
-    letters: dict[str, str] = {}
-    for old, new in sorted(pairs, key=closeness, reverse=True):
-        if LETTERS[old] not in letters and LETTERS[new] not in letters.values():
-            letters[LETTERS[old]] = LETTERS[new]
-    return letters
-
-
-def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, one, other).ratio()

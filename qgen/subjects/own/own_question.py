@@ -16,6 +16,7 @@ from qgen.answers.numbers import exact_number
 from qgen.errors import InputError, key_error
 from qgen.exact import Value
 from qgen.questions.kind import Settings
+from qgen.questions.own_options import right_letters
 from qgen.settings import Setting, Table, flag, list_of, text, whole
 from qgen.subjects.own import keys
 from qgen.subjects.own.filling import check_gaps, filled, filled_key, has_gaps, with_stand_ins
@@ -146,7 +147,7 @@ class OwnQuestion:
                 self.objection = str(error)
                 return None
             if version and self.type.has_options:
-                letters = keys.right_letters(version.options, version.answer)
+                letters = right_letters(version.options, version.answer)
                 if len(letters) > 1 and self.type == MCQ:
                     raise key_error(
                         "answer", 'an MCQ has one right option. For several, use type = "MSQ".'

@@ -7,9 +7,9 @@ from qgen.answers import MCQ, MSQ, NAT, WRITTEN, AnswerType
 from qgen.errors import InputError
 from qgen.questions.instance import Instance
 from qgen.questions.kind import Context, Params, Settings
+from qgen.questions.own_options import right_letters
 from qgen.settings import Setting, Table, text
 from qgen.subjects.own.filling import has_gaps
-from qgen.subjects.own.keys import right_letters
 from qgen.subjects.own.own_kind import OwnKind
 from qgen.subjects.own.own_question import OWN_KEYS, own_question
 
