@@ -138,6 +138,7 @@ def test_the_results_show_which_counted(desk):
     assert states.count("not chosen") == 4
     feedback = desk.exam / "results" / "feedback"
     assert "2(b) written – Earned 1, but does not count" in pdf_text(feedback / "1.pdf")
+    assert "Another answer counts in place of this one" in pdf_text(feedback / "1.pdf")
     assert "You did not choose questions 2(a), 2(b), 5 and 6" in pdf_text(feedback / "2.pdf")
 
 

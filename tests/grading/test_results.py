@@ -6,7 +6,7 @@ import pytest
 import qgen
 from qgen.tables import read_tables
 from tests.grading.exams import HEADER, grade, rows_of, small_exam, totals
-from tests.helpers import build, pdf_pages, snapshot
+from tests.helpers import build, pdf_pages, pdf_text, snapshot
 
 ROSTER = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Email\n"
@@ -101,6 +101,15 @@ def test_marking_schemes(tmp_path, marking, total):
     exam = small_exam(tmp_path, top=f"marking = {marking}")
     grade(exam, HEADER + "1,3.1,,A,C,0\n", "--marks-only")
     assert totals(exam) == {"1": total}
+
+
+@pytest.mark.parametrize(("answers", "is_said"), [("3.1,,A,C,0", True), ("99,,,,0", False)])
+def test_feedback_says_why_marks_that_add_up_to_less_give_0(tmp_path, answers, is_said):
+    exam = small_exam(tmp_path, top="marking = { floor = true }")
+    grade(exam, f"{HEADER}1,{answers}\n")
+    text = pdf_text(exam / "results" / "feedback" / "1.pdf")
+    assert "0 out of" in text
+    assert ("no total goes below 0" in text) == is_said
 
 
 def test_marks_are_in_spec_order_whatever_the_paper(tmp_path):
