@@ -6,6 +6,7 @@ from pathlib import Path
 from flask import Blueprint, abort, request, send_file
 from flask.typing import ResponseReturnValue
 
+from qgen.app.cautions import cautions_of
 from qgen.app.context import go_to
 from qgen.app.desk import Desk, at_desk, given_text
 from qgen.app.jobs import running_job, start_job
@@ -49,6 +50,7 @@ def index(desk: Desk, marking: Marking) -> str:
     return desk.screen(
         "results/deliver.html",
         "Hand out the feedback",
+        cautions=cautions_of(desk),
         channel=channel,
         has_reports=desk.open.has_reports,
         worksheet=worksheet,

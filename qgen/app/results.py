@@ -6,6 +6,7 @@ from functools import wraps
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
+from qgen.app.cautions import cautions_of
 from qgen.app.context import go_to, sent_to
 from qgen.app.desk import Desk, at_desk, given_number, given_text
 from qgen.app.jobs import running_job, start_job
@@ -21,7 +22,6 @@ from qgen.workflows.grade import read_rules, write_results
 from qgen.workflows.makeup import Makeup, makeup
 from qgen.workflows.marking import Marking
 from qgen.workflows.printing import makeup_file
-from qgen.workflows.settling import queue_of
 
 pages = Blueprint("results", __name__, url_prefix="/exams/<name>/results")
 
@@ -58,7 +58,7 @@ def _class(desk: Desk, marking: Marking, **outcome: object) -> str:
         "results/class.html",
         "Results",
         book=book,
-        notes=queue_of(book).notes,
+        cautions=cautions_of(desk),
         glance=class_summary(book),
         students=[
             (one, paper_code(book, one), shown_total(book, one), shown_final(book, one))

@@ -15,7 +15,7 @@ class Sitting(NamedTuple):
 
     edition: int | None = None  # as the teacher said
     is_makeup: bool = False  # likewise
-    graded_in: int | None = None  # the exam's edition when the file was first graded
+    graded_in: int | None = None  # the edition as which it, or its original, was first graded
 
 
 class GivenFile(NamedTuple):

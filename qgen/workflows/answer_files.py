@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -21,7 +22,9 @@ from qgen.grading.memory import (
 from qgen.grading.papers import Papers
 from qgen.grading.reading import (
     AnswerSheet,
+    ExamFacts,
     ReadOptions,
+    Row,
     distinct_names,
     exam_facts,
     read_answers,
@@ -80,9 +83,10 @@ def read_files(request: Request, memory: Memory, papers: Papers) -> Read:
         if file.is_used:
             original = file.source.path
             source, path = reader.refreshed(file.source, notes_change=original not in given)
-            sitting = file.sitting._replace(graded_in=_graded_in(file, source, memory, papers))
             name = names[original] if request.continues else given[original]
             rows, own_sheets, said = read_answers(path, file.options, facts, name)
+            graded_in = file.sitting.graded_in or _first_graded_in(rows, memory, papers, facts)
+            sitting = file.sitting._replace(graded_in=graded_in)
             maxima = [one for sheet in own_sheets for one in sheet.maxima]
             files.append(GivenFile(name, rows, sitting, maxima))
             sheets += own_sheets
@@ -186,11 +190,28 @@ def _wanted_roster(request: Request, memory: Memory) -> KnownRoster | None:
     return None
 
 
-def _graded_in(file: KnownFile, source: Source, memory: Memory, papers: Papers) -> int:
-    """The edition that the exam had when this file, or this very content, was first graded."""
-    same = [one for one in memory.files if source.copy and one.source.copy == source.copy]
-    editions = (one.sitting.graded_in for one in (file, *same))
-    return min([papers.exam.edition, *filter(None, editions)])
+def _first_graded_in(rows: Sequence[Row], memory: Memory, papers: Papers, facts: ExamFacts) -> int:
+    """The edition for a new file's `graded_in`: today's, unless it is a copy of an earlier file.
+
+    A corrected copy answers the same edition as its original, whatever it is called.
+    """
+    editions = [papers.exam.edition]
+    for known in memory.files:
+        edition = known.sitting.edition or known.sitting.graded_in
+        if edition and edition < papers.exam.edition:
+            with suppress(InputError):
+                original = read_answers(memory.copy_of(known.source), known.options, facts)
+                if _repeats_most(rows, original.rows):
+                    editions.append(edition)
+    return min(editions)
+
+
+def _repeats_most(rows: Sequence[Row], original: Sequence[Row]) -> bool:
+    now, before = (
+        {(row.roll, row.answers) for row in some if any(row.answers.texts)}
+        for some in (rows, original)
+    )
+    return 2 * len(now & before) > len(before)
 
 
 def _left_out(files: Sequence[KnownFile], memory: Memory, roster: KnownRoster | None) -> list[str]:

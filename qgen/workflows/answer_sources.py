@@ -27,7 +27,8 @@ class Checked(NamedTuple):
 
     found: AnswerFile
     refusal: str  # why it seems to be another exam's
-    outdates: list[Path]  # the files in use of which it seems to be a later download
+    outdates: list[KnownFile]  # the files in use of which it seems to be another download
+    lacking: list[str]  # the rolls that only those have
 
 
 def place_of(source: Source, memory: Memory) -> Path:
@@ -52,12 +53,17 @@ def check_file(book: Markbook, memory: Memory, path: Path, options: ReadOptions)
         refuse_strangers([GivenFile(path.name, found.rows)], book.class_list)
     except InputError as error:
         refusal = str(error)
-    outdates = [
-        other
-        for other, file in files_in_use(memory, book).items()
-        if other != path and _is_download_of(path, other) and _rolls(file) <= _rolls(found)
-    ]
-    return Checked(found, refusal, outdates)
+    in_use, rolls = files_in_use(memory, book), _rolls(found)
+    outdates, lacking = [], []
+    for other in memory.files:
+        place = other.source.path
+        if place in in_use and place != path and _is_download_of(path, place):
+            earlier = _rolls(in_use[place])
+            missing = [roll for key, roll in earlier.items() if key not in rolls]
+            if 2 * len(missing) < len(earlier):
+                outdates.append(other)
+                lacking += missing
+    return Checked(found, refusal, outdates, lacking)
 
 
 def _is_download_of(path: Path, other: Path) -> bool:
@@ -65,8 +71,8 @@ def _is_download_of(path: Path, other: Path) -> bool:
     return path.stem.partition(" (")[0] == other.stem.partition(" (")[0]
 
 
-def _rolls(file: GivenFile | AnswerFile) -> set[str]:
-    return {roll_key(row.roll) for row in file.rows}
+def _rolls(file: GivenFile | AnswerFile) -> dict[str, str]:
+    return {roll_key(row.roll): row.roll for row in file.rows}
 
 
 def use_file(
@@ -74,15 +80,15 @@ def use_file(
     path: Path,
     options: ReadOptions,
     sitting: Sitting,
-    instead_of: Iterable[Path] = (),
+    instead_of: Iterable[KnownFile] = (),
 ) -> None:
-    """Grade this file too from now on, read in just this way."""
+    """Grade this file too from now on, read in just this way. Any `instead_of` are left out."""
     path = path.resolve()
 
     def with_file(memory: Memory) -> Memory:
         files = {file.source.path: file for file in memory.files}
         for other in instead_of:
-            files.pop(other, None)
+            files[other.source.path] = other._replace(is_used=False)
         known = files.get(path, KnownFile(Source(path)))
         files[path] = KnownFile(
             known.source, options, sitting._replace(graded_in=known.sitting.graded_in)

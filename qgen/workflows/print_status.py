@@ -26,17 +26,22 @@ class PrintStatus(NamedTuple):
 
 def print_status(exam: ExamFolder) -> PrintStatus:
     built = load_exam(exam.folder) if exam.is_built else None
-    problems, is_edited = [], False
-    if exam.spec:
-        try:
-            banks = stored_banks(built.spec, exam.folder / assets.FOLDER) if built else []
-            spec, _ = read_spec(exam.spec, banks)
-            is_edited = built is not None and differs_from_build(spec, built)
-        except InputError as error:
-            problems = list(problems_in(error))
+    problems, is_edited = spec_status(exam, built)
     seats = [paper.seat for paper in built.papers] if built else []
     late = [seat.student.roll for seat in seats if seat.student and seat.late]
     return PrintStatus(built, problems, is_edited, {roll: late_file(roll) for roll in late})
+
+
+def spec_status(exam: ExamFolder, built: Exam | None) -> tuple[list[Problem], bool]:
+    """The spec's problems, and whether it has been edited since it was built."""
+    if not exam.spec:
+        return [], False
+    try:
+        banks = stored_banks(built.spec, exam.folder / assets.FOLDER) if built else []
+        spec, _ = read_spec(exam.spec, banks)
+        return [], built is not None and differs_from_build(spec, built)
+    except InputError as error:
+        return list(problems_in(error)), False
 
 
 def zipped_papers(folder: Path) -> bytes:

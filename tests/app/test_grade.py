@@ -9,6 +9,7 @@ import pytest
 
 import qgen
 from qgen.workflows.files import PILE_EDITIONS, TYPED_ANSWERS
+from tests.app.graded import graded_quiz
 from tests.app.helpers import COMMAND_WORDS, file, post, words
 from tests.grading.classroom import read_rows, save
 from tests.grading.desk import built, copying_questions, question
@@ -83,6 +84,49 @@ def test_a_later_download_takes_the_place_of_the_first(client, exam):
     assert "Use it instead of form.csv" in drop(client, "form.csv", later)[0]
     use(client, "form.csv", later, replaces="on")
     assert totals(client, exam) == ["3", "4"]
+    assert "not yet checked" not in client.get(GRADE).text
+
+
+def test_the_file_that_was_replaced_is_not_offered_next(client, exam):
+    use(client, "form.csv", ANSWERS)
+    _, key = drop(client, "form.csv", ANSWERS.replace("3-4", "987"))
+    used = post(client, f"{GRADE}/files/use", file=key, is_checked="yes", replaces="on")
+    assert used.headers["HX-Redirect"] == GRADE
+
+
+def test_another_download_keeps_the_edition_that_was_stated(client, exam):
+    qgen.build(write_spec(exam, question(5) + question(20)), exam, force=True, solutions=False)
+    use(client, "form.csv", ANSWERS, edition="1")
+    _, key = drop(client, "form.csv", ANSWERS.replace("3-4", "987"))
+    assert '<option value="1" selected>' in client.get(f"{GRADE}/files/check?file={key}").text
+
+
+def test_a_download_that_lacks_a_student_says_so_and_replaces_nothing_unasked(client, exam):
+    use(client, "form.csv", ANSWERS + "R3,1,2,0\n")
+    said, key = drop(client, "form.csv", ANSWERS)
+    assert "nothing for roll R3" in said
+    assert 'name="replaces">' in client.get(f"{GRADE}/files/check?file={key}").text
+
+
+@pytest.mark.parametrize("page", ["grade", "results", "results/deliver"])
+def test_totals_come_with_a_warning_while_an_edit_is_not_built(client, workspace, page):
+    spec = graded_quiz(workspace) / "exam.toml"
+    assert "You have edited" not in client.get(f"/exams/quiz/{page}").text
+    spec.write_text(spec.read_text().replace("answer = 2", "answer = 3"))
+    assert "You have edited" in client.get(f"/exams/quiz/{page}").text
+
+
+@pytest.mark.parametrize("page", ["grade", "results", "results/deliver"])
+def test_and_while_nobody_has_looked_at_a_written_alternative(client, workspace, page):
+    spec = question(marks=2, text="Either?") + question(marks=2, text="Or?", more="or = true")
+    folder = shutil.copytree(
+        built(workspace.parent / "made", spec, ROSTER) / "exam", workspace / "quiz"
+    )
+    give_mark(client, 0, "1", roll="R1")
+    assert "1 written alternative has no mark" in words(client.get(f"/exams/quiz/{page}").text)
+    give_mark(client, 1, "n", roll="R1")
+    assert "written alternative" not in words(client.get(f"/exams/quiz/{page}").text)
+    assert totals(client, folder)[0] == "1"
 
 
 @pytest.mark.parametrize(

@@ -214,6 +214,15 @@ def test_a_file_that_was_graded_before_a_redraw_is_held_however_weak(desk):
     assert desk.grade(edition=2) == "1=1"
 
 
+def test_a_corrected_copy_of_a_file_of_an_earlier_edition_is_held_until_its_own_is_given(desk):
+    assert desk.grade(HEADER + rows([0, 0, 0]), edition=1) == "1=3 2=3 3=3"
+    copy = HEADER + rows([0, 0]) + rows([0], "1,2,3,4", start=3)
+    assert desk.add("copy.csv", copy, forget=["a.csv"]) == "1=held 2=held 3=held"
+    assert "an earlier copy, was graded as edition 1" in desk.graded.doubts[0]
+    assert desk.grade(edition=1) == "1=3 2=3 3=4"
+    assert desk.grade(HEADER + rows([desk.new] * 3)) == "1=4 2=4 3=4"
+
+
 def test_a_corrected_key_starts_no_edition_and_reaches_the_earlier_one(desk):
     desk.grade(HEADER + rows([desk.old]), edition=1)
     desk.rebuild("answer = 4", "answer = 9")

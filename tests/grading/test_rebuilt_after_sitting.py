@@ -54,7 +54,7 @@ def totals(marks):
 
 @pytest.mark.parametrize("typed", ["structure", "structur"])
 def test_a_corrected_key_is_not_taken_for_a_new_sibling_with_the_old_key(tmp_path, typed):
-    bfs, dfs = "Which structure does BFS use?", "Which structure does DFS use here?"
+    bfs, dfs = "Which structure does BFS use?", "Which structure does DFS use?"
     wrong = mcq(bfs.replace("structure", typed), "B")
     desk = edited(tmp_path, wrong, mcq(dfs, "B") + mcq(bfs, "A"))
     assert desk.grade("roll,Q1\n1,A\n2,B", edition=1) == "1=1 2=0"
@@ -106,16 +106,11 @@ def test_shuffled_options_that_are_respelt_and_swapped_keep_their_printed_letter
 # A key that the correction does not reach
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [("", mcq("Who moves first?", "A", ["MAX", "MIN"])), (DRAW, "")],
-    ids=["another is added", "another is deleted"],
-)
-def test_a_second_right_option_holds_the_class_whatever_else_changes(tmp_path, before, after):
+@pytest.mark.parametrize("added", ["", mcq("Who moves first?", "A", ["MAX", "MIN"])])
+def test_a_second_right_option_holds_the_class_whatever_else_changes(tmp_path, added):
     text = "Which of these can hold a frontier?"
-    desk = edited(tmp_path, mcq(text, "A") + before, PLIES + mcq(text, ["A", "B"]) + after)
-    desk.grade(f"roll,Q1{',Q2' * bool(before)}\n1,B{',1' * bool(before)}", edition=1)
-    assert desk.open == ["key"]
+    desk = edited(tmp_path, DRAW + mcq(text, "A"), mcq(text, ["A", "B"]) + added)
+    assert (desk.grade("roll,Q1,Q2\n1,1,B", edition=1), desk.open) == ("1=held", ["key"])
 
 
 @pytest.mark.parametrize(("key", "marks"), [(0, "1=held"), (1, "1=1")])

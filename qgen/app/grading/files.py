@@ -109,6 +109,11 @@ def check(desk: Desk) -> str:
         columns = columns_view(_PICKS, chosen, error)
     except InputError as error:
         problem = str(error)
+    replaces = "replaces" in request.form
+    if checked and checked.outdates and "is_checked" not in request.form:
+        replaces = not checked.lacking
+        if file.known is None:
+            sitting = checked.outdates[-1].sitting
     return desk.screen(
         "grade/check.html",
         file.path.name,
@@ -120,7 +125,7 @@ def check(desk: Desk) -> str:
         headcount=headcount(checked.found.rows, book) if checked else None,
         columns=columns,
         problem=problem,
-        replaces="is_checked" not in request.form or "replaces" in request.form,
+        replaces=replaces,
     )
 
 

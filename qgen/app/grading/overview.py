@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from flask import Blueprint
 
+from qgen.app.cautions import cautions_of
 from qgen.app.desk import Desk, at_desk
 from qgen.app.jobs import running_job
 from qgen.workflows.dropped_answers import answer_files
@@ -34,6 +35,7 @@ def overview(desk: Desk, **outcome: object) -> str:
         notices=desk.open.notices(),
         is_from_release_1=bool(book.intake.files) and not desk.open.has_files,
         files=answer_files(desk.exam, memory, book),
+        cautions=cautions_of(desk),
         queue=queue_of(book),
         typing=Counter(progress_of(written.pile, one) for one in written.pile.students()),
         written=[(slot, counts[slot.id]) for slot in written.slots],

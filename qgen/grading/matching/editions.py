@@ -122,7 +122,7 @@ def _by_history(scripts: Sequence[Script], edition: int) -> dict[int, str]:
     is_usual = 2 * len(stating) >= len(scripts)
     for script in scripts:
         if any(part.is_script and part.sitting.graded_in == edition for part in script.parts):
-            found[id(script)] = f"its file was graded before edition {edition + 1} was built"
+            found[id(script)] = f"its file, or an earlier copy, was graded as edition {edition}"
         elif is_usual:
             found[id(script)] = f"most of the class sat edition {edition}"
     return found

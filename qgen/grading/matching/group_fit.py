@@ -58,7 +58,7 @@ def clear_groups(scripts: Sequence[Script], leads: Mapping[int, Lead]) -> dict[i
     for run in _runs(scripts, leads):
         if is_clear([leads[member] for member in run], len(scripts)):
             for member in run:
-                found.setdefault(member, "its run of rows")
+                found.setdefault(member, "it, with the rows around it,")
     return found
 
 

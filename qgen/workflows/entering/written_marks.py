@@ -137,12 +137,13 @@ def _checked_mark(text: str, question: Question) -> str:
     if _END_OF_A_ROLL.fullmatch(text.strip()):
         raise InputError(f'"{text[:20]}" looks like a roll, so it was not taken for a mark.')
     reading, most = question.read(text), question.scheme.marks
-    if reading.state is State.BLANK:
+    if reading.state is State.BLANK or text.strip().upper() == "N":  # the key for it in marking
         return NOT_ATTEMPTED
     value = reading.readings[0] if reading.state is State.VALUE and reading.complete else None
     if not isinstance(value, Value) or not 0 <= value <= most or decimal_places(value) is None:
         raise InputError(
-            f'"{text[:20]}" is not a mark from 0 to {rounded(most)}. Write half a mark as 0.5.'
+            f'"{text[:20]}" is not a mark from 0 to {rounded(most)}. Write half a mark as 0.5, '
+            "or N for not attempted."
         )
     return exact_text(value)
 

@@ -1,0 +1,32 @@
+"""What holds nobody, yet may mean a wrong total, and so is shown wherever totals are."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from qgen.app.desk import Desk
+from qgen.grading.doubts import Doubt
+from qgen.workflows.entering.marking_round import Standing, Stop
+from qgen.workflows.print_status import spec_status
+from qgen.workflows.settling import queue_of
+
+
+class Cautions(NamedTuple):
+    is_edited: bool  # the spec, since it was built
+    unmarked: Sequence[Stop]  # written alternatives that nobody has marked or passed by
+    notes: Sequence[Doubt]
+
+
+def cautions_of(desk: Desk) -> Cautions:
+    written = desk.round()
+    book = written.pile.book
+    # A marker's file may simply leave an alternative out, but here each is asked about.
+    marked_here = {
+        one.student.roll for one in book.graded if written.pile.marked_lines(one.student)
+    }
+    unmarked = [
+        stop
+        for stop in written.stops()
+        if stop.standing is Standing.UNMARKED and stop.student.roll in marked_here
+    ]
+    _, is_edited = spec_status(desk.exam, book.papers.exam)
+    return Cautions(is_edited, unmarked, queue_of(book).notes)
