@@ -4,9 +4,10 @@ from fractions import Fraction
 
 import pytest
 
+from qgen.questions.registry import load_instance
 from qgen.wording.markup import plain
 from tests.questions.guessers import MOST_LEAD, WITH_OPTIONS, best_guesser
-from tests.questions.helpers import ask, versions
+from tests.questions.helpers import ask, series, versions
 
 
 def drawn(kind, count, **keys):
@@ -67,3 +68,16 @@ def test_no_guesser_is_far_ahead_of_chance(kind):
     assert (kind, "MCQ", "medium") in WITH_OPTIONS
     _, lead = best_guesser(kind, exams=4, papers=24, type="MCQ")
     assert lead < 2 * MOST_LEAD
+
+
+def test_no_key_lies_beyond_the_numbers_that_wrong_options_take():
+    drawn = series("horizon", type="MCQ", level="easy")
+    usual = drawn.expected[0].usual
+    answers = [drawn.version(paper).drafts[0].answer for paper in range(60)]
+    assert usual[0] <= min(answers) < max(answers) <= usual[-1]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_kind_that_needs_a_wide_tree_gets_it_in_either_place_under_a_figure(step):
+    (questions,) = versions(["examined-count", "pruned-leaves"][::step], 1, level="easy")
+    assert load_instance(questions[0].instance).tree.leaf_count == 12

@@ -277,7 +277,8 @@ def _bare(node: Node) -> Node:
 
 def _particularity(request: TreeRequest, prunes: bool) -> tuple[int, ...]:
     """How particular a kind's needs are. Under one figure, the most particular chooses the tree."""
-    return request.chance, request.branching.size > 1, prunes, request.depth.high
+    has_own_shape = request.usual_shape is not None
+    return request.chance, request.branching.size > 1, prunes, request.depth.high, has_own_shape
 
 
 def _fewest_leaves(request: TreeRequest) -> int:

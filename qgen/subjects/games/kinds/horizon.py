@@ -77,7 +77,8 @@ class Horizon(TreeKind):
     topic = "programs"
     types = (NAT, MCQ)
     minutes = (1.5, 3, 4)
-    trees = (shaped(2, 3, values=Span(0, 12)), shaped(2, 4), shaped(2, 4))
+    # With fewer values, the same four options would recur, and could be learnt with their key.
+    trees = (shaped(2, 3, values=Span(0, 30)), shaped(2, 4), shaped(2, 4))
     requires = frozenset({"estimates"})
     shares_figure = False
     numbers_moves = True
