@@ -28,5 +28,6 @@ def cautions_of(desk: Desk) -> Cautions:
         for stop in written.stops()
         if stop.standing is Standing.UNMARKED and stop.student.roll in marked_here
     ]
-    _, is_edited = spec_status(desk.exam, book.papers.exam)
-    return Cautions(is_edited, unmarked, queue_of(book).notes)
+    problems, is_edited = spec_status(desk.exam, book.papers.exam)
+    # The spec was sound when it was built, so a problem shows an edit too.
+    return Cautions(is_edited or bool(problems), unmarked, queue_of(book).notes)

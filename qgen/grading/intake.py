@@ -17,6 +17,10 @@ class Sitting(NamedTuple):
     is_makeup: bool = False  # likewise
     graded_in: int | None = None  # the edition as which it, or its original, was first graded
 
+    @property
+    def graded_as(self) -> int | None:
+        return self.edition or self.graded_in
+
 
 class GivenFile(NamedTuple):
     name: str

@@ -197,7 +197,7 @@ def _first_graded_in(rows: Sequence[Row], memory: Memory, papers: Papers, facts:
     """
     editions = [papers.exam.edition]
     for known in memory.files:
-        edition = known.sitting.edition or known.sitting.graded_in
+        edition = known.sitting.graded_as
         if edition and edition < papers.exam.edition:
             with suppress(InputError):
                 original = read_answers(memory.copy_of(known.source), known.options, facts)

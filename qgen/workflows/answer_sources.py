@@ -3,7 +3,8 @@
 These steps only change that memory. The next `qgen grade DIR`, or the app, then grades from it.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +16,21 @@ from qgen.grading.intake import GivenFile, Rules, Sitting
 from qgen.grading.markbook import Markbook
 from qgen.grading.matching.other_exams import refuse_strangers
 from qgen.grading.memory import KnownFile, KnownRoster, Memory, Source, load_memory, save_memory
-from qgen.grading.reading import AnswerFile, ReadOptions, distinct_names, exam_facts, read_answers
+from qgen.grading.reading import (
+    AnswerFile,
+    QuestionName,
+    ReadOptions,
+    distinct_names,
+    exam_facts,
+    read_answers,
+)
 from qgen.grading.snapshot import SNAPSHOT
 from qgen.storage.writing import staged, working_in
 from qgen.workflows.files import MARKS, RESULTS, WITH_REPORTS
 from qgen.workflows.marking import keep_decisions
+
+_COPY_NUMBERS = re.compile(r"( ?\([0-9]+\))+$")
+_Cells = Mapping[tuple[str, QuestionName], str]  # by roll and question
 
 
 class Checked(NamedTuple):
@@ -28,7 +39,8 @@ class Checked(NamedTuple):
     found: AnswerFile
     refusal: str  # why it seems to be another exam's
     outdates: list[KnownFile]  # the files in use of which it seems to be another download
-    lacking: list[str]  # the rolls that only those have
+    lacking: list[str]  # the rolls for which those have an answer that it has not
+    sitting: Sitting | None  # what was said of the one such file, if that covers all its students
 
 
 def place_of(source: Source, memory: Memory) -> Path:
@@ -53,26 +65,43 @@ def check_file(book: Markbook, memory: Memory, path: Path, options: ReadOptions)
         refuse_strangers([GivenFile(path.name, found.rows)], book.class_list)
     except InputError as error:
         refusal = str(error)
-    in_use, rolls = files_in_use(memory, book), _rolls(found)
-    outdates, lacking = [], []
-    for other in memory.files:
-        place = other.source.path
-        if place in in_use and place != path and _is_download_of(path, place):
-            earlier = _rolls(in_use[place])
-            missing = [roll for key, roll in earlier.items() if key not in rolls]
-            if 2 * len(missing) < len(earlier):
-                outdates.append(other)
-                lacking += missing
-    return Checked(found, refusal, outdates, lacking)
+    cells, in_use = _filled_cells(found), files_in_use(memory, book)
+    namesakes = {
+        other: _filled_cells(file)
+        for other, file in in_use.items()
+        if other != path and _is_named_like(path, other)
+    }
+    outdated = {other: own for other, own in namesakes.items() if _repeats_most(cells, own)}
+    lost = [cell for earlier in outdated.values() for cell in earlier if cell not in cells]
+    lacking = list(dict.fromkeys(roll for roll, _ in lost))
+    outdates = [file for file in memory.files if file.source.path in outdated]
+    sitting = None
+    if len(outdates) == 1 and _rolls(found) <= _rolls(in_use[outdates[0].source.path]):
+        sitting = outdates[0].sitting
+    return Checked(found, refusal, outdates, lacking, sitting)
 
 
-def _is_download_of(path: Path, other: Path) -> bool:
+def _is_named_like(path: Path, other: Path) -> bool:
     """A second "answers.csv" is saved as "answers (2).csv", by a browser or by the app."""
-    return path.stem.partition(" (")[0] == other.stem.partition(" (")[0]
+    return _COPY_NUMBERS.sub("", path.stem) == _COPY_NUMBERS.sub("", other.stem)
 
 
-def _rolls(file: GivenFile | AnswerFile) -> dict[str, str]:
-    return {roll_key(row.roll): row.roll for row in file.rows}
+def _filled_cells(file: GivenFile | AnswerFile) -> _Cells:
+    return {
+        (row.roll, question): text.strip()
+        for row in file.rows
+        for question, text in row.answers.items()
+        if text.strip()
+    }
+
+
+def _repeats_most(cells: _Cells, earlier: _Cells) -> bool:
+    """Two markers' copies of one sheet have its name and its rolls, but not the same cells."""
+    return 2 * len(cells.items() & earlier.items()) > len(earlier)
+
+
+def _rolls(file: GivenFile | AnswerFile) -> set[str]:
+    return {roll_key(row.roll) for row in file.rows}
 
 
 def use_file(
@@ -80,7 +109,7 @@ def use_file(
     path: Path,
     options: ReadOptions,
     sitting: Sitting,
-    instead_of: Iterable[KnownFile] = (),
+    instead_of: Sequence[KnownFile] = (),
 ) -> None:
     """Grade this file too from now on, read in just this way. Any `instead_of` are left out."""
     path = path.resolve()
@@ -90,9 +119,9 @@ def use_file(
         for other in instead_of:
             files[other.source.path] = other._replace(is_used=False)
         known = files.get(path, KnownFile(Source(path)))
-        files[path] = KnownFile(
-            known.source, options, sitting._replace(graded_in=known.sitting.graded_in)
-        )
+        editions = [known.sitting.graded_in, *(one.sitting.graded_as for one in instead_of)]
+        graded_in = min(filter(None, editions), default=None)
+        files[path] = KnownFile(known.source, options, sitting._replace(graded_in=graded_in))
         return memory._replace(files=tuple(files.values()))
 
     _change(folder, with_file)

@@ -103,7 +103,7 @@ def read_scans(
     out = next(path for path in paths if not path.exists())
     scanned = scan(exam.folder, scans, out, workers=workers, progress=progress)
     if scanned.scripts:
-        use_file(exam.folder, out, ReadOptions(), Sitting())
+        use_file(exam.folder, out, ReadOptions(), Sitting(scanned.only_edition))
     else:
         out.unlink()
     return scanned

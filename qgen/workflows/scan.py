@@ -45,6 +45,7 @@ class Scanned(NamedTuple):
     repeats: list[str]
     problems: list[str]
     unseen: list[str]  # rolls that have a named sheet, and none among these pages
+    only_edition: int | None  # 1 if the exam has had no other, so that the file names none
 
 
 @lru_cache(maxsize=1)
@@ -109,7 +110,10 @@ def scan(
             _write_crops(stage.path(_crops_beside(out).name), doubts)
     seen = {row.roll for row in rows}
     unseen = [student.roll for student in exam.students if student.roll not in seen]
-    return Scanned(len(pages), len(rows), len(doubts), page, blank, repeats, problems, unseen)
+    only_edition = 1 if exam.edition == 1 else None
+    return Scanned(
+        len(pages), len(rows), len(doubts), page, blank, repeats, problems, unseen, only_edition
+    )
 
 
 def is_scan(path: Path) -> bool:

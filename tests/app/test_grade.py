@@ -101,10 +101,36 @@ def test_another_download_keeps_the_edition_that_was_stated(client, exam):
     assert '<option value="1" selected>' in client.get(f"{GRADE}/files/check?file={key}").text
 
 
+def test_but_not_for_a_student_who_is_new_and_so_all_are_asked_about(client, exam):
+    qgen.build(write_spec(exam, question(5) + question(20)), exam, force=True, solutions=False)
+    use(client, "form.csv", "roll,Q1,Q2\nR1,1,20\n", edition="1")
+    later = "roll,Q1,Q2,Q3\nR1,1,20,-\nR2,5,20,\n"
+    _, key = drop(client, "form.csv", later)
+    assert '<option value="1" selected>' not in client.get(f"{GRADE}/files/check?file={key}").text
+    use(client, "form.csv", later, replaces="on")
+    assert totals(client, exam) == ["held", "held"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("roll,Q3\nR1,1\nR2,2\n", "roll,Q3\nR1,1\nR2,2\n ", ["marks (Ann)", "marks (Bob)"]),
+        ("roll,Q3\nR1,1\nR2,\n", "roll,Q3\nR1,\nR2,2\n", ["marks", "marks"]),
+        ("roll,Q1,Q3\nR1,9,\nR2,8,\n", "roll,Q1,Q3\nR1,,1\nR2,,2\n", ["marks", "marks"]),
+    ],
+    ids=["two markers", "half of the rows each", "a column each"],
+)
+def test_a_colleagues_file_is_not_taken_for_another_download(client, exam, first, second, names):
+    use(client, f"{names[0]}.csv", first)
+    said, _ = drop(client, f"{names[1]}.csv", second)
+    assert "Grade these answers" in said
+    assert "Use it instead" not in said
+
+
 def test_a_download_that_lacks_a_student_says_so_and_replaces_nothing_unasked(client, exam):
     use(client, "form.csv", ANSWERS + "R3,1,2,0\n")
     said, key = drop(client, "form.csv", ANSWERS)
-    assert "nothing for roll R3" in said
+    assert "lacks some for roll R3" in said
     assert 'name="replaces">' in client.get(f"{GRADE}/files/check?file={key}").text
 
 
@@ -113,6 +139,8 @@ def test_totals_come_with_a_warning_while_an_edit_is_not_built(client, workspace
     spec = graded_quiz(workspace) / "exam.toml"
     assert "You have edited" not in client.get(f"/exams/quiz/{page}").text
     spec.write_text(spec.read_text().replace("answer = 2", "answer = 3"))
+    assert "You have edited" in client.get(f"/exams/quiz/{page}").text
+    spec.write_text(spec.read_text().replace('answer = "A"', ""))
     assert "You have edited" in client.get(f"/exams/quiz/{page}").text
 
 

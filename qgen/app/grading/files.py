@@ -112,8 +112,8 @@ def check(desk: Desk) -> str:
     replaces = "replaces" in request.form
     if checked and checked.outdates and "is_checked" not in request.form:
         replaces = not checked.lacking
-        if file.known is None:
-            sitting = checked.outdates[-1].sitting
+        if checked.sitting and not file.is_used:
+            sitting = checked.sitting
     return desk.screen(
         "grade/check.html",
         file.path.name,
