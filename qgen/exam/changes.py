@@ -37,6 +37,7 @@ class Changes(NamedTuple):
     has_new_sheets: bool  # the bubbles have moved
     corrected: Mapping[str, list[str]]  # the questions whose key, marks and so on were edited
     corrected_late: list[str]  # those that are marked otherwise, but were not in edition 1 as now
+    marked_anew: list[str]  # those that are new, and carry other marks than the old did
     reweighted: list[str]  # the written questions whose marks were edited
     has_new_choice: bool  # which answers count was edited
     compared: int  # papers that both builds have
@@ -56,13 +57,15 @@ def compare(exam: Exam, earlier: Exam) -> Changes:
     before = {paper.code: paper for paper in earlier.all_papers}
     redrawn: dict[int, list[str]] = {slot.number: [] for slot in exam.slots}
     corrected: dict[str, set[int]] = {what: set() for what in _CORRECTIONS}
-    reordered, changed, late = [], [], set()
+    reordered, changed, late, marked_anew = [], [], set(), set()
     papers = [paper for paper in exam.all_papers if paper.code in before]
     for paper in papers:
         new, old = _by_id(exam, paper), _by_id(earlier, before[paper.code])
         for id_, question in new.items():
             if id_ not in old or old[id_].edition != question.edition:
                 redrawn[question.slot].append(paper.code)
+                if id_ in old and old[id_].scheme.marks != question.scheme.marks:
+                    marked_anew.add(question.slot)
                 continue
             for what, value in _CORRECTIONS.items():
                 if value(question) != value(old[id_]):
@@ -87,6 +90,9 @@ def compare(exam: Exam, earlier: Exam) -> Changes:
             if slots
         },
         corrected_late=[exam.slots[slot - 1].label for slot in sorted(late)],
+        marked_anew=[
+            exam.slots[slot - 1].label for slot in sorted(marked_anew - corrected["the marks"])
+        ],
         reweighted=[slot.label for slot in reweighted if slot.type.is_written],
         has_new_choice=_has_new_choice(exam, earlier),
         compared=len(papers),
@@ -135,6 +141,11 @@ def change_notices(changes: Changes, edition: int) -> Iterator[str]:
         yield (
             f"That does not reach an earlier edition in which {_questions(changes.corrected_late)} "
             "had another version. If such a paper was sat, amend its marking instead."
+        )
+    if changes.marked_anew:
+        yield (
+            f"The new marks of {_questions(changes.marked_anew)} do not count on papers that were "
+            "already sat, which had another version."
         )
     if changes.starts_edition and "the marks" in changes.corrected:
         yield (

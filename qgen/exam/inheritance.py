@@ -33,6 +33,7 @@ class Inheritance(NamedTuple):
     slots: Mapping[int, int] = {}  # the earlier number of each slot that had one, redrawn or not
     keeps_order: bool = False  # of shuffled questions
     newly_avoided: frozenset[str] = frozenset()
+    moved: frozenset[int] = frozenset()  # slots; one that is only renumbered has not moved
 
 
 def inherit(exam: Exam, earlier: Exam) -> tuple[Exam, Inheritance]:
@@ -66,8 +67,15 @@ def inherit(exam: Exam, earlier: Exam) -> tuple[Exam, Inheritance]:
                     first_paper[match.slots[0].number].instance,
                 )
     keeps_order = is_same_seed and earlier.spec.shuffle_questions
-    inheritance = Inheritance(kept, numbers, keeps_order, exam.avoided - earlier.avoided)
+    newly_avoided = exam.avoided - earlier.avoided
+    inheritance = Inheritance(kept, numbers, keeps_order, newly_avoided, _moved(numbers))
     return exam._replace(slots=tuple(slots)), inheritance
+
+
+def _moved(earlier_numbers: Mapping[int, int]) -> frozenset[int]:
+    """The slots that have another place among those that both builds have."""
+    in_order = zip(sorted(earlier_numbers), sorted(earlier_numbers.values()), strict=True)
+    return frozenset(slot for slot, earlier in in_order if earlier_numbers[slot] != earlier)
 
 
 def _succeeding(slot: Slot, old: Slot) -> Slot:
@@ -89,14 +97,16 @@ def _same_groups(groups: Sequence[Group], earlier: Sequence[Group]) -> list[tupl
     pairs: list[tuple[Group, Group]] = []
     left, earlier_left = list(groups), list(earlier)
 
-    def closeness(pair: tuple[Group, Group]) -> tuple[float, bool, float, bool, int]:
+    def closeness(pair: tuple[Group, Group]) -> tuple[object, ...]:
         new, old = pair
         is_number_sure = new.is_twin_stated or counts[new.recipe] == earlier_counts[new.recipe]
         return (
             _likeness(_asked(new), _asked(old)),
+            _likeness_of_letters(_asked(new), _asked(old)),
             _is_drawn_alike(new, old),
             _likeness(_correctable(new), _correctable(old)),
             is_number_sure and new.twin == old.twin,
+            [slot.scheme for slot in new.slots] == [slot.scheme for slot in old.slots],
             -abs(new.slots[0].number - old.slots[0].number),
         )
 
@@ -163,6 +173,13 @@ def _likeness(values: Sequence[object], other_values: Sequence[object]) -> float
         return 1
     words, other_words = (str(some).split()[:_COMPARED_WORDS] for some in (values, other_values))
     return SequenceMatcher(None, words, other_words).quick_ratio()
+
+
+def _likeness_of_letters(values: Sequence[object], other_values: Sequence[object]) -> float:
+    """It tells a word that is respelt from one that is replaced."""
+    if values == other_values:
+        return 1
+    return SequenceMatcher(None, str(values), str(other_values)).quick_ratio()
 
 
 def _redrawn_slots(

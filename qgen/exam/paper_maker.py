@@ -115,7 +115,7 @@ class PaperMaker:
         was = before.get(self.inheritance.slots.get(question.slot, 0))
         if was is None or was.edition != question.edition:
             return question
-        if was.slot == question.slot and has_same_answer(question, was):
+        if question.slot not in self.inheritance.moved and has_same_answer(question, was):
             return question
         label = printed_label(self.exam.slots[question.slot - 1].label)
         if is_rewritten(question, was):

@@ -117,11 +117,12 @@ class Papers:
         self.has_makeups = any(paper.seat.is_makeup for paper in self.by_code.values())
 
     @cached_property
-    def in_banks(self) -> Mapping[str, list[BankQuestion]]:
-        """The questions of the latest edition's banks, by their text."""
-        by_text: dict[str, list[BankQuestion]] = {}
-        for question in self.banks.get(self.exam.edition, {}).values():
-            by_text.setdefault(question.settings["text"], []).append(question)
+    def in_banks(self) -> Mapping[tuple[int, str], list[BankQuestion]]:
+        """The banks' questions, by their edition and their text."""
+        by_text: dict[tuple[int, str], list[BankQuestion]] = {}
+        for edition, questions in self.banks.items():
+            for question in questions.values():
+                by_text.setdefault((edition, question.settings["text"]), []).append(question)
         return by_text
 
     def named(self, text: str) -> Paper | None:

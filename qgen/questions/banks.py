@@ -129,6 +129,7 @@ def _same_questions(now: Sequence[BankQuestion], before: Sequence[BankQuestion])
 
     pair_by(lambda question: question.id)
     pair_by(lambda question: question.identity)
+    pair_by(_in_any_order)
     new_places, old_places = unpaired()
     likely = [
         (_likeness(now[new], before[old]), -abs(new - old), new, old)
@@ -142,6 +143,12 @@ def _same_questions(now: Sequence[BankQuestion], before: Sequence[BankQuestion])
             pairs[new] = old
             taken.add(old)
     return pairs
+
+
+def _in_any_order(question: BankQuestion) -> str:
+    """What stays the same when only its options are moved."""
+    keys = question.settings
+    return repr([keys["text"], sorted(keys["options"]), keys["image"], question.instance.notation])
 
 
 def _likeness(one: BankQuestion, other: BankQuestion) -> float:

@@ -86,6 +86,18 @@ def is_rewritten(question: Question, earlier: Question) -> bool:
     return any(map(is_rewriting, own_texts(question), own_texts(earlier)))
 
 
+def is_corrected_form(question: Question, earlier: Question) -> bool:
+    """Whether it is the same version of a teacher's question, though its words may be corrected."""
+
+    def drawn(one: Question) -> tuple[object, ...]:
+        return one.type, one.instance, one.params.get("values")
+
+    has_lost_options = len(question.options) < len(earlier.options)
+    return drawn(question) == drawn(earlier) and not (
+        has_lost_options or is_rewritten(question, earlier)
+    )
+
+
 def identities(question: Question) -> set[str]:
     """What makes it the same as a question of another exam."""
     return kind_named(question.kind).identity(load_instance(question.instance), question.params)

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 _WORD, _NUMBER = re.compile(r"[^\s<>.,;:?]+"), re.compile(r"\d+")
 _KEPT_BY_A_CORRECTION = 0.6  # the least share of the words
-_KEPT_BY_A_RESPELLING = 0.8  # the least share of the characters
+_KEPT_BY_A_RESPELLING = 0.75  # the least share of the characters, as in "Ture" for "True"
 
 
 def is_rewriting(text: str, earlier: str) -> bool:

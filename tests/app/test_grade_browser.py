@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import qgen
 from qgen.exam.record import load_exam
+from qgen.grading.memory import load_memory
 from qgen.workflows.files import TYPED_ANSWERS, WRITTEN_MARKS
 from tests.app.browsing import assert_usable, button
 from tests.app.conftest import running
@@ -272,3 +273,4 @@ def test_a_dropped_scan_shows_its_crop_beside_the_doubt(page, workspace):
     page.keyboard.press("b")
     expect(page.get_by_text("No doubt is left")).to_be_visible()
     assert totals(exam) == {"CS011": 6}
+    assert load_memory(exam, exam / "results").files[0].sitting.edition == 1

@@ -79,6 +79,39 @@ def test_a_question_at_another_place_in_other_words_is_another_question(tmp_path
     assert desk.grade("roll,Q1,Q2\n1,1,6", edition=1) == "1=2"
 
 
+def test_but_one_that_is_only_renumbered_takes_its_corrections(tmp_path):
+    clearer = question(1, marks=3, text="Give the utility of a draw.")
+    desk = edited(tmp_path, PLIES + DRAW, mcq("Which is a queue?", "A") + PLIES + clearer)
+    assert desk.grade("roll,Q1,Q2\n1,6,1", edition=1) == "1=4"
+
+
+def test_a_respelt_word_is_nearer_than_another_word(tmp_path):
+    text = "How many {} has a binary tree of depth two?"
+    corrected = question(7, text=text.format("nodes")) + question(4, text=text.format("leaves"))
+    desk = edited(tmp_path, question(5, text=text.format("laeves")), corrected)
+    assert desk.grade("roll,Q1\n1,4", edition=1) == "1=1"
+
+
+def test_of_two_generated_questions_the_one_that_stays_is_known_by_its_marks(tmp_path):
+    light, heavy = (f'[[question]]\nkind = "root-value"\nmarks = {marks}\n' for marks in (1, 4))
+    desk = edited(tmp_path, light + heavy)
+    answers = own_answers(desk, lambda one: one.key.split()[0])
+    desk.rebuild(light, "")
+    assert desk.grade(answers, edition=1) == "1=5"
+
+
+def test_a_banks_question_keeps_its_name_when_a_sibling_takes_its_order_of_options(tmp_path):
+    def bank(*questions):
+        return as_bank(*questions).replace("penalty = 0\n", "")
+
+    bfs, dfs = "Which structure does BFS use?", "Which structure does DFS use?"
+    write_spec(tmp_path / "made", bank(mcq(bfs, "A")), "bank.toml")
+    desk = edited(tmp_path, BANK)
+    write_spec(desk.home, bank(mcq(dfs, "B"), mcq(bfs, "C", STRUCTURES[::-1])), "bank.toml")
+    desk.rebuild("", "")
+    assert desk.grade("roll,Q1\n1,A", edition=1) == "1=1"
+
+
 def test_a_rewritten_formula_is_new_even_where_it_gives_the_same_key(tmp_path):
     def spec(text, formula):
         return question(f'"{{{{ {formula} }}}}"', more='variables = { a = "2..2" }', text=text)
@@ -129,6 +162,12 @@ def test_so_does_one_that_moves_to_another_bank(tmp_path, key, marks):
     )
     desk = edited(tmp_path, BANK, BANK.replace("bank.toml", "new.toml") + PLIES)
     assert desk.grade("roll,Q1\n1,7", edition=1) == marks
+
+
+def test_deleting_a_question_does_not_hide_that_its_key_was_corrected(tmp_path):
+    corrected = DRAW.replace("answer = 1", "answer = 0\nredraw = 1")
+    desk = edited(tmp_path, PLIES + DRAW, PLIES + corrected, PLIES)
+    assert (desk.grade("roll,Q1,Q2\n1,6,7", edition=1), desk.open) == ("1=held", ["key"])
 
 
 def test_a_key_may_be_corrected_in_a_variables_formula(tmp_path):
@@ -201,6 +240,13 @@ def test_a_build_says_that_new_marks_reach_the_edition_that_it_keeps(tmp_path):
     assert desk.grade("roll,Q1,Q2\n1,1,6", edition=1) == "1=3"
 
 
+def test_or_that_they_do_not(tmp_path):
+    reordered = mcq("Which?", "C", STRUCTURES[::-1]).replace("marks = 1", "marks = 2")
+    desk = edited(tmp_path, mcq("Which?", "A"), reordered)
+    assert "new marks of question 1 do not count on papers that were already sat" in desk.said
+    assert desk.grade("roll,Q1\n1,A", edition=1) == "1=1"
+
+
 # Accepted answers
 
 
@@ -245,6 +291,13 @@ def test_after_a_rewording_it_holds_the_makeups_that_give_it(accepted, old, new)
     accepted.rebuild(old, new)
     assert (sit_the_makeup(accepted), accepted.open) == ("1=1 2=held 3=0", ["key"])
     assert accepted.decide("key", "accept") == "1=1 2=0 3=0"
+
+
+def test_so_it_does_if_the_options_were_moved_too(accepted):
+    accepted.rebuild("hold a", "keep a")
+    accepted.rebuild('"Stack", "Heap"', '"Heap", "Stack"')
+    accepted.grade(edition=1)
+    assert (sit_the_makeup(accepted), accepted.open) == ("1=1 2=0 3=held", ["key"])
 
 
 def test_or_it_can_be_accepted_again_for_the_makeup(accepted):

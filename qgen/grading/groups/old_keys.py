@@ -83,41 +83,49 @@ def old_keys(results: Sequence[Result], scorer: Scorer) -> Iterator[GroupDoubt]:
 
 
 def _missed_corrections(sat: PrintedPaper, papers: Papers) -> Iterator[tuple[int, _Correction]]:
-    latest = papers.latest(sat.code)
     for place, (question, slot) in enumerate(zip(sat.questions, sat.slots, strict=True)):
-        if question.type.is_written or latest.drawn_in(slot.id) == question.edition:
-            continue
-        if source := source_of(question):
-            last_printed = next(
-                paper.exam.edition
-                for paper in papers.printings(sat.code)
-                if paper.drawn_in(slot.id) == question.edition
-            )
-            was, successor = (
-                _from_bank(papers.banks.get(edition, {}).get(source))
-                for edition in (last_printed, papers.exam.edition)
-            )
+        last_printed = next(
+            paper.exam.edition
+            for paper in papers.printings(sat.code)
+            if paper.drawn_in(slot.id) == question.edition
+        )
+        source = source_of(question)
+        if source:
+            was = _from_bank(papers.banks.get(last_printed, {}).get(source))
         else:
-            was, successor = _from_paper(question), None
-            if slot.id in latest.places:
-                successor = _from_paper(latest.questions[latest.places[slot.id]])
+            was = _from_paper(question)
         if was is None:
             continue
-        if successor and _is_same_question(was, successor):
-            forms = [successor]
-        else:
-            forms = _found_elsewhere(was, latest, papers)
-        if forms and not any(_has_same_key(was, now) for now in forms):
-            yield place, _Correction(slot.id, slot.label, source, forms[0].answer)
+        # The latest edition that has the question speaks for it, even if it was deleted afterwards.
+        for edition in range(papers.exam.edition, last_printed, -1):
+            if forms := _forms_in(edition, was, sat, place, papers):
+                if not any(_has_same_key(was, now) for now in forms):
+                    yield place, _Correction(slot.id, slot.label, source, forms[0].answer)
+                break
 
 
-def _found_elsewhere(was: _Written, latest: PrintedPaper, papers: Papers) -> list[_Written]:
-    """Today's questions with the same text: one may have gone to another entry, or another bank."""
-    on_paper = [one for one in latest.questions if not source_of(one)]
-    namesakes = [*map(_from_paper, on_paper), *map(_from_bank, papers.in_banks.get(was.text, ()))]
+def _forms_in(
+    edition: int, was: _Written, sat: PrintedPaper, place: int, papers: Papers
+) -> list[_Written]:
+    """What has become of a question in a later edition.
+
+    That is its successor, unless it is rewritten. Otherwise it is any question with the same text,
+    since it may have gone to another entry or another bank.
+    """
+    later, slot_id = papers.printed(sat.code, edition), sat.slots[place].id
+    assert later
+    successor = None
+    if source := source_of(sat.questions[place]):
+        successor = _from_bank(papers.banks.get(edition, {}).get(source))
+    elif slot_id in later.places:
+        successor = _from_paper(later.questions[later.places[slot_id]])
+    if successor and _is_same_question(was, successor):
+        return [successor]
+    on_paper = [_from_paper(one) for one in later.questions if not source_of(one)]
+    in_banks = [_from_bank(one) for one in papers.in_banks.get((edition, was.text), ())]
     return [
         now
-        for now in filter(None, namesakes)
+        for now in filter(None, (*on_paper, *in_banks))
         if (now.text, now.figure) == (was.text, was.figure) and _is_same_question(was, now)
     ]
 

@@ -13,8 +13,10 @@ from qgen.exam.identity import roll_key
 from qgen.exam.model import Exam
 from qgen.grading.amendments import ACCEPT, AMENDMENTS, DROP, MARKS_TO_ALL, SET_MARK, Amendment
 from qgen.grading.papers import Papers, PrintedPaper
+from qgen.questions.own_options import later_letters
 from qgen.questions.question import Question
 from qgen.questions.registry import kind_named
+from qgen.questions.revision import is_corrected_form
 
 
 class Placed(NamedTuple):
@@ -51,14 +53,17 @@ class Placed(NamedTuple):
         """Whether it sets a mark out of another maximum than the question now has."""
         return self.amendment.out_of not in ("", rounded(self.question.scheme.marks))
 
-    def skips(self, paper: PrintedPaper) -> bool:
-        """Whether it accepts an answer for words that this make-up may not have had.
+    def is_reworded_on(self, paper: PrintedPaper, place: int) -> bool:
+        """Whether it accepts an answer, and a later make-up asks its question in other words.
 
         A teacher who accepts a second answer often rewords the question, to rule that answer out.
         """
-        if not paper.is_makeup or paper.seat.makeup == self.paper.seat.makeup:
+        is_later_makeup = paper.is_makeup and paper.seat.makeup != self.paper.seat.makeup
+        if not (is_later_makeup and self.amendment.wording):
             return False
-        return self.amendment.wording not in ("", own_wording(self.question))
+        question = paper.questions[place]
+        is_reworded = self.amendment.wording != own_wording(question)
+        return is_reworded and is_corrected_form(question, self.question)
 
 
 class AmendedPaper(NamedTuple):
@@ -69,7 +74,7 @@ class AmendedPaper(NamedTuple):
     dropped: frozenset[int]
     to_all: frozenset[int]  # with marks to all
     maximum: Value
-    skipped: tuple[tuple[Placed, int], ...]  # each amendment that `skips` it, with a place
+    skipped: tuple[tuple[Placed, int], ...]  # accepted answers whose question is reworded here
 
 
 class Amended:
@@ -116,10 +121,10 @@ class Amended:
         reaching: list[tuple[Placed, ...]] = [()] * len(paper.questions)
         skipped = []
         for placed in self._for_everyone:
+            reworded = [at for at in _candidates(placed, paper) if placed.is_reworded_on(paper, at)]
+            skipped += [(placed, place) for place in reworded]
             for place in self.reach(placed, paper):
-                if placed.skips(paper):
-                    skipped.append((placed, place))
-                else:
+                if place not in reworded:
                     reaching[place] += (placed,)
 
         def places_with(action: str) -> frozenset[int]:
@@ -182,16 +187,13 @@ class Amended:
 
     def reach(self, placed: Placed, paper: PrintedPaper) -> list[int]:
         """The places on a paper that an amendment covers."""
-        question, is_narrow = placed.question, placed.amendment.only_this_version
-        own = [paper.places[placed.slot_id]] if placed.slot_id in paper.places else []
-        if is_narrow and (source := source_of(question)):
-            # A bank deals its questions to different places on different papers.
-            own = [at for at, one in enumerate(paper.questions) if source_of(one) == source]
-            if placed.action != ACCEPT:
-                return [place for place in own if self.is_same_draw(placed, paper, place)]
-        if is_narrow:
-            return [place for place in own if self._is_same_version(placed, paper, place)]
-        return [place for place in own if self.is_same_draw(placed, paper, place)]
+        is_narrow = placed.amendment.only_this_version
+        is_for_a_banks_question = placed.action != ACCEPT and source_of(placed.question)
+        if is_narrow and not is_for_a_banks_question:
+            is_covered = self._is_same_version
+        else:
+            is_covered = self.is_same_draw
+        return [place for place in _candidates(placed, paper) if is_covered(placed, paper, place)]
 
     def _is_same_version(self, placed: Placed, paper: PrintedPaper, place: int) -> bool:
         named, own = self._in_one_wording(placed, paper, place)
@@ -219,6 +221,14 @@ class Amended:
         # The paper was added later. It counts unless the question was redrawn meanwhile.
         named = self.papers.printed(placed.paper.code, paper.exam.edition)
         return named is not None and named.drawn_in(placed.slot_id) == placed.question.edition
+
+
+def _candidates(placed: Placed, paper: PrintedPaper) -> list[int]:
+    """The places at which a paper may have an amendment's question."""
+    if placed.amendment.only_this_version and (source := source_of(placed.question)):
+        # A bank deals its questions to different places on different papers.
+        return [at for at, one in enumerate(paper.questions) if source_of(one) == source]
+    return [paper.places[placed.slot_id]] if placed.slot_id in paper.places else []
 
 
 def source_of(question: Question) -> str:
@@ -278,8 +288,10 @@ def _owner(placed: Placed, current_roll: Callable[[str], str]) -> str:
 
 def with_accepted(key: Key, amendment: Amendment, named: Question, question: Question) -> Key:
     """A question's key with the answer that was accepted for the `named` one, without repeats."""
-    order = amendment.order or _letter_order(named)
-    letters = dict(zip(order, _letter_order(question), strict=True))
+    if amendment.order:
+        letters = dict(zip(amendment.order, _letter_order(question), strict=True))
+    else:
+        letters = later_letters(named.options, question.options)
     widened = question.type.widened(key, question.type.parse_key(amendment.value), letters)
     return question.type.parse_key(" OR ".join(dict.fromkeys(str(widened).split(" OR "))))
 
