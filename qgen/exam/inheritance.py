@@ -1,21 +1,17 @@
-"""Which questions of a spec are those of an earlier build, so that they are not drawn again."""
+"""What a spec's questions take from an earlier build, so that they are not drawn again."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from qgen.exact import rounded
 from qgen.exam.model import Exam
-from qgen.exam.structure import Group, Slot, groups_of
+from qgen.exam.pairing import is_drawn_alike, is_unedited, same_groups
+from qgen.exam.structure import Slot, groups_of
 from qgen.questions.instance import StoredInstance
 
 # A change to one of these rewords every question.
 _WORDING_KEYS = ("templates", "markdown", "layout")
 _IDS_PER_EDITION = 1000  # more than a paper has questions, so that no id is ever used twice
-_ASKING_KEYS = ("text", "options", "image")  # of a teacher's question: what the student sees
-_COMPARED_WORDS = 400
-_LIKE_ENOUGH = 0.6  # for a question to be known by its words, though it must be drawn again
 
 
 class Kept(NamedTuple):
@@ -39,7 +35,7 @@ class Inheritance(NamedTuple):
 def inherit(exam: Exam, earlier: Exam) -> tuple[Exam, Inheritance]:
     """The exam with its slots' lasting ids, and what its papers take from the earlier ones."""
     groups, earlier_groups = groups_of(exam.spec), groups_of(earlier.spec)
-    pairs = _same_groups(groups, earlier_groups)
+    pairs = same_groups(groups, earlier_groups)
     numbers = {
         slot.number: old.number
         for group, match in pairs
@@ -60,10 +56,10 @@ def inherit(exam: Exam, earlier: Exam) -> tuple[Exam, Inheritance]:
     kept = {}
     if is_same_seed:
         for group, match in pairs:
-            if _is_drawn_alike(group, match):
+            if is_drawn_alike(group, match):
                 kept[group.slots[0].group] = Kept(
                     tuple(slot.number for slot in match.slots),
-                    rewords or not _is_unedited(group, match),
+                    rewords or not is_unedited(group, match),
                     first_paper[match.slots[0].number].instance,
                 )
     keeps_order = is_same_seed and earlier.spec.shuffle_questions
@@ -84,102 +80,6 @@ def _succeeding(slot: Slot, old: Slot) -> Slot:
     if old.type.is_written and old.scheme.marks != slot.scheme.marks:
         marks = (*marks, rounded(old.scheme.marks))
     return slot._replace(id=old.id, earlier_marks=marks)
-
-
-def _same_groups(groups: Sequence[Group], earlier: Sequence[Group]) -> list[tuple[Group, Group]]:
-    """Each group with the earlier one that it continues, if there is one.
-
-    Many groups may be drawn by the same keys, as a teacher's own questions are. Those are known by
-    what they ask before anything else, since a key that is being corrected would mislead.
-    """
-    counts = Counter(group.recipe for group in groups)
-    earlier_counts = Counter(group.recipe for group in earlier)
-    pairs: list[tuple[Group, Group]] = []
-    left, earlier_left = list(groups), list(earlier)
-
-    def closeness(pair: tuple[Group, Group]) -> tuple[object, ...]:
-        new, old = pair
-        is_number_sure = new.is_twin_stated or counts[new.recipe] == earlier_counts[new.recipe]
-        return (
-            _likeness(_asked(new), _asked(old)),
-            _likeness_of_letters(_asked(new), _asked(old)),
-            _is_drawn_alike(new, old),
-            _likeness(_correctable(new), _correctable(old)),
-            is_number_sure and new.twin == old.twin,
-            [slot.scheme for slot in new.slots] == [slot.scheme for slot in old.slots],
-            -abs(new.slots[0].number - old.slots[0].number),
-        )
-
-    # The surest pairs go first, which leaves few groups to be compared word by word.
-    for may_pair in (_is_unedited, _asks_the_same, _may_continue):
-        possible = [(new, old) for new in left for old in earlier_left if may_pair(new, old)]
-        taken, earlier_taken = set(), set()
-        for new, old in sorted(possible, key=closeness, reverse=True):
-            if new.name not in taken and old.name not in earlier_taken:
-                pairs.append((new, old))
-                taken.add(new.name)
-                earlier_taken.add(old.name)
-        left = [group for group in left if group.name not in taken]
-        earlier_left = [group for group in earlier_left if group.name not in earlier_taken]
-    return pairs
-
-
-def _is_drawn_alike(new: Group, old: Group) -> bool:
-    return (new.recipe, new.redraws) == (old.recipe, old.redraws)
-
-
-def _is_unedited(new: Group, old: Group) -> bool:
-    return _is_drawn_alike(new, old) and _correctable(new) == _correctable(old)
-
-
-def _asks_the_same(new: Group, old: Group) -> bool:
-    return _are_comparable(new, old) and _asked(new) == _asked(old)
-
-
-def _may_continue(new: Group, old: Group) -> bool:
-    if _is_drawn_alike(new, old):
-        return True
-    return _are_comparable(new, old) and _likeness(_asked(new), _asked(old)) >= _LIKE_ENOUGH
-
-
-def _are_comparable(new: Group, old: Group) -> bool:
-    """Whether both have the teacher's own words, about the same figure if any."""
-    kinds, earlier_kinds = ([slot.kind for slot in group.slots] for group in (new, old))
-    return kinds == earlier_kinds and new.spec.figure == old.spec.figure and bool(_asked(new))
-
-
-def _asked(group: Group) -> list[object]:
-    """What the teacher wrote for the student to see. It is empty for generated questions."""
-    return [
-        ask.settings[key]
-        for ask in group.spec.asks
-        for key in _ASKING_KEYS
-        if ask.settings.get(key)
-    ]
-
-
-def _correctable(group: Group) -> list[object]:
-    """The values of its keys that can be corrected without drawing it again."""
-    return [
-        ask.settings[key]
-        for ask in group.spec.asks
-        for key, setting in ask.kind.settings.items()
-        if not setting.draws
-    ]
-
-
-def _likeness(values: Sequence[object], other_values: Sequence[object]) -> float:
-    if values == other_values:
-        return 1
-    words, other_words = (str(some).split()[:_COMPARED_WORDS] for some in (values, other_values))
-    return SequenceMatcher(None, words, other_words).quick_ratio()
-
-
-def _likeness_of_letters(values: Sequence[object], other_values: Sequence[object]) -> float:
-    """It tells a word that is respelt from one that is replaced."""
-    if values == other_values:
-        return 1
-    return SequenceMatcher(None, str(values), str(other_values)).quick_ratio()
 
 
 def _redrawn_slots(

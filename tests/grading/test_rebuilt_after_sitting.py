@@ -100,6 +100,17 @@ def test_of_two_generated_questions_the_one_that_stays_is_known_by_its_marks(tmp
     assert desk.grade(answers, edition=1) == "1=5"
 
 
+@pytest.mark.parametrize(("marks", "total"), [((4, 1), "1=1"), ((4, 5), "1=4")])
+def test_like_questions_that_swap_marks_have_moved_but_new_marks_are_corrections(
+    tmp_path, marks, total
+):
+    pair = '[[question]]\nkind = "root-value"\nmarks = {}\n' * 2
+    desk = edited(tmp_path, pair.format(1, 4))
+    first, _ = keys(desk.exam)
+    desk.rebuild(pair.format(1, 4), pair.format(*marks))
+    assert desk.grade(f"roll,Q1,Q2\n1,{first},", edition=1) == total
+
+
 def test_a_banks_question_keeps_its_name_when_a_sibling_takes_its_order_of_options(tmp_path):
     def bank(*questions):
         return as_bank(*questions).replace("penalty = 0\n", "")
