@@ -17,11 +17,14 @@ class MergedPdf:
     always give the same bytes.
     """
 
-    def __init__(self, first: Path) -> None:
-        self._first = first
+    def __init__(self) -> None:
+        self._first: Path | None = None
         self._writer: PdfWriter | None = None
 
     def append(self, part: Path) -> None:
+        if self._first is None:
+            self._first = part
+            return
         from pypdf import PdfReader, PdfWriter  # slow to import, and a small class never needs it
 
         if self._writer is None:
@@ -34,6 +37,7 @@ class MergedPdf:
 
     def write(self, target: Path) -> None:
         if self._writer is None:
+            assert self._first
             shutil.copyfile(self._first, target)
             return
         with target.open("wb") as file:  # pypdf would open it without a buffer

@@ -1,6 +1,7 @@
 """Writes everything that belongs to an exam."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import chain
@@ -17,7 +18,7 @@ from qgen.render.merge import MergedPdf
 from qgen.render.pdf import Chapter
 from qgen.render.printer import Printer
 from qgen.storage.writing import WINDOWS_DEVICE, Stage
-from qgen.workers import Mapper, Progress
+from qgen.workers import Mapper, Progress, in_halves
 from qgen.workflows.files import (
     ENTRY_SHEET,
     GUIDE,
@@ -118,11 +119,15 @@ def _print_chunk(chunk: _Chunk) -> _Printed:
     bundle = (first, first + len(chunk.papers) - 1) if chunk.is_one_of_several else None
     keys = printer.pages("key", printer.keyed(chunk.papers), bundle)
     write(KEY, [Chapter(chapters[0].title, keys)])
-    if exam.solutions:
-        write(SOLUTIONS, map(printer.solutions, chunk.papers))
     if chunk.guided_slots:
         write(GUIDE, [printer.marking_guide(paper, chunk.guided_slots) for paper in chunk.papers])
     return done
+
+
+def _print_solutions(chunk: _Chunk) -> Path:
+    printer, part = Printer(chunk.exam, chunk.assets), _part(chunk.stage, SOLUTIONS, chunk.number)
+    part.write_bytes(printer.pdf(map(printer.solutions, chunk.papers)))
+    return part
 
 
 def _hand_out(task: tuple[Exam, Path, list[SimpleNamespace]]) -> bytes:
@@ -149,24 +154,24 @@ def print_exam(
         for at in starts
     ]
     results = run(_print_chunk, chunks)  # any workers start now, so what follows runs beside them
+    # The solutions take longest. They come last, so that the other files are joined meanwhile.
+    solutions = run(_print_solutions, chunks if exam.solutions else [])
+    progress, solving = in_halves(progress) if exam.solutions else (progress, None)
     printer, done = Printer(exam, assets), _Printed({}, [])
     stage.write(RECORD, record_parts(exam))
     first = next(results)  # so that a fault in the papers is reported as theirs
     _write_makeups(exam, printer, stage)
     teachers_notices = _write_for_teacher(exam, printer, stage)
-    merged: dict[str, MergedPdf] = {}
+    merged: defaultdict[str, MergedPdf] = defaultdict(MergedPdf)
     if shared:
         front = _part(stage, GUIDE, len(chunks))
         front.write_bytes(printer.pdf([printer.shared_guide(shared)]))
-        merged[GUIDE] = MergedPdf(front)
+        merged[GUIDE].append(front)
     for number, printed in enumerate(chain([first], results)):
         done.notices.extend(printed.notices)
         for name, counts in printed.page_counts.items():
             done.page_counts.setdefault(name, []).extend(counts)
-            if name in merged:
-                merged[name].append(_part(stage, name, number))
-            else:
-                merged[name] = MergedPdf(_part(stage, name, number))
+            merged[name].append(_part(stage, name, number))
         if progress:
             progress(len(done.page_counts[PAPERS]), len(papers))
     lengths = done.page_counts[PAPERS]
@@ -174,10 +179,21 @@ def print_exam(
     hand_out = run(_hand_out, [(bare, assets, hand_out_rows(exam, lengths))])
     for name, pdf in merged.items():
         pdf.write(stage.path(name))
+    if exam.solutions:
+        _join(solutions, len(chunks), stage.path(SOLUTIONS), solving)
     stage.write(HAND_OUT, next(hand_out))
     notices = done.notices + teachers_notices
     answer_sheets = sum(done.page_counts.get(SHEETS, []))
     return Printout(lengths, answer_sheets, list(dict.fromkeys(notices)))
+
+
+def _join(parts: Iterator[Path], count: int, target: Path, progress: Progress | None) -> None:
+    merged = MergedPdf()
+    for done, part in enumerate(parts, start=1):
+        merged.append(part)
+        if progress:
+            progress(done, count)
+    merged.write(target)
 
 
 def _write_makeups(exam: Exam, printer: Printer, stage: Stage) -> None:

@@ -27,8 +27,8 @@ def printed_parts(folder, count):
 
 
 def merge_pdfs(parts, target):
-    merged = MergedPdf(parts[0])
-    for part in parts[1:]:
+    merged = MergedPdf()
+    for part in parts:
         merged.append(part)
     merged.write(target)
 
