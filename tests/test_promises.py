@@ -13,10 +13,13 @@ import pytest
 import qgen
 from qgen.cli import main
 from qgen.exam.spec.keys import EXAM_KEYS, PARENT_KEYS, QUESTION_KEYS
+from qgen.grading.amendments import load_amendments
+from qgen.grading.scoring.amended import Amended, own_wording
 from qgen.questions.registry import all_kinds
 from qgen.wording.templates import shipped_folder, template_files, wording
 from qgen.workflows.build import Built
 from qgen.workflows.grade import Graded
+from qgen.workflows.marking import load_papers
 from tests.grading.exams import rows_of, totals
 from tests.helpers import pdf_text, record, refusal, run
 
@@ -112,6 +115,14 @@ def test_it_grades_again_from_its_own_copies_with_what_was_entered_in_the_app(st
     run("grade", stored / "exam", "--marks-only")
     assert totals(stored / "exam") == json.loads((stored / "totals.json").read_text())
     assert "Neat." in run("show", stored / "exam", "003").stdout
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_an_accepted_answer_still_knows_the_words_of_its_question(stored):
+    amendments = load_amendments(stored / "exam")
+    placed = Amended(load_papers(stored / "exam"), amendments).placed
+    (accepted,) = [one for one in placed if one.amendment.wording]
+    assert own_wording(accepted.question) == accepted.amendment.wording
 
 
 @pytest.mark.thorough

@@ -181,6 +181,12 @@ def test_deleting_a_question_does_not_hide_that_its_key_was_corrected(tmp_path):
     assert (desk.grade("roll,Q1,Q2\n1,6,7", edition=1), desk.open) == ("1=held", ["key"])
 
 
+def test_an_answer_that_names_a_filled_in_option_can_be_compared(tmp_path):
+    spec = mcq("Halve 10.", "5", ["{{ a }}", "{{ a + 1 }}"], 'variables = { a = "4..5" }')
+    desk = edited(tmp_path, spec, spec.replace('"{{ a + 1 }}"', '"{{ a + 1 }}", "9"'))
+    assert desk.grade(own_answers(desk, lambda one: "-"), edition=1) == "1=0"
+
+
 def test_a_key_may_be_corrected_in_a_variables_formula(tmp_path):
     def spec(values, formula):
         variables = f'variables = {{ a = "{values}", n = "{{{{ {formula} }}}}" }}'

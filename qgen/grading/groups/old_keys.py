@@ -5,11 +5,12 @@ has, the old key stays, and the teacher must say whether it is right.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from qgen.answers import LETTERS
-from qgen.errors import first_few
+from qgen.errors import InputError, first_few
 from qgen.exam.outline import printed_label
 from qgen.grading.doubts import About
 from qgen.grading.groups.model import GroupDoubt
@@ -113,7 +114,8 @@ def _forms_in(
     since it may have gone to another entry or another bank.
     """
     later, slot_id = papers.printed(sat.code, edition), sat.slots[place].id
-    assert later
+    if later is None:
+        return []
     successor = None
     if source := source_of(sat.questions[place]):
         successor = _from_bank(papers.banks.get(edition, {}).get(source))
@@ -178,7 +180,8 @@ def _from_bank(question: BankQuestion | None) -> _Written | None:
 def _from_keys(keys: Table, shared: str, figure: tuple[str, str]) -> _Written:
     options, answer, right = tuple(keys["options"]), key_formulas(keys), []
     if options and not answer:
-        right = right_letters(options, keys["answer"])
+        with suppress(InputError):  # the answer may be a text that only a filled-in option has
+            right = right_letters(options, keys["answer"])
         answer = sorted(options[LETTERS.index(letter)] for letter in right)
     answer = answer or sorted(one.replace(" ", "") for one in keys["answer"])
     return _Written(keys["text"], options, frozenset(right), tuple(answer), shared, figure)
