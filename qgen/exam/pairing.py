@@ -8,7 +8,6 @@ from qgen import limits
 from qgen.answers import Scheme
 from qgen.exam.structure import Group
 
-_ASKING_KEYS = ("text", "options", "image")  # of a teacher's question: what the student sees
 _COMPARED_WORDS = 400
 _MOST_TEXTS = 4 * limits.QUESTIONS  # two of each question, in each of two builds
 _LIKE_ENOUGH = 0.6  # for a question to be known by its words, though it must be drawn again
@@ -100,14 +99,20 @@ def _are_comparable(new: Group, old: Group) -> bool:
     return kinds == earlier_kinds and new.spec.figure == old.spec.figure and bool(_asked(new))
 
 
-def _asked(group: Group) -> list[object]:
-    """What the teacher wrote for the student to see. It is empty for generated questions."""
-    return [
-        ask.settings[key]
-        for ask in group.spec.asks
-        for key in _ASKING_KEYS
-        if ask.settings.get(key)
-    ]
+def _asked(group: Group) -> list[str]:
+    """What the teacher wrote for the student to see, whatever the order of its options.
+
+    It is empty for generated questions.
+    """
+    written = []
+    for ask in group.spec.asks:
+        settings = ask.settings
+        written += [
+            settings.get("text"),
+            *sorted(settings.get("options", ())),
+            settings.get("image"),
+        ]
+    return list(filter(None, written))
 
 
 def _correctable(group: Group) -> list[object]:

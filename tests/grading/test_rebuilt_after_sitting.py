@@ -111,6 +111,12 @@ def test_like_questions_that_swap_marks_have_moved_but_new_marks_are_corrections
     assert desk.grade(f"roll,Q1,Q2\n1,{first},", edition=1) == total
 
 
+def test_a_sibling_that_takes_a_questions_order_of_options_does_not_take_its_class(tmp_path):
+    bfs, dfs = "Which structure does BFS use?", "Which structure does DFS use?"
+    desk = edited(tmp_path, mcq(bfs, "A"), mcq(bfs, "C", STRUCTURES[::-1]) + mcq(dfs, "B"))
+    assert desk.grade("roll,Q1\n1,A", edition=1) == "1=1"
+
+
 def test_a_banks_question_keeps_its_name_when_a_sibling_takes_its_order_of_options(tmp_path):
     def bank(*questions):
         return as_bank(*questions).replace("penalty = 0\n", "")
