@@ -7,7 +7,6 @@ from qgen.app.desk import Desk
 from qgen.grading.doubts import Doubt
 from qgen.workflows.entering.marking_round import Standing, Stop
 from qgen.workflows.print_status import spec_status
-from qgen.workflows.settling import queue_of
 
 
 class Cautions(NamedTuple):
@@ -16,7 +15,7 @@ class Cautions(NamedTuple):
     notes: Sequence[Doubt]
 
 
-def cautions_of(desk: Desk) -> Cautions:
+def cautions_of(desk: Desk, notes: Sequence[Doubt]) -> Cautions:
     written = desk.round()
     book = written.pile.book
     # A marker's file may simply leave an alternative out, but here each is asked about.
@@ -30,4 +29,4 @@ def cautions_of(desk: Desk) -> Cautions:
     ]
     problems, is_edited = spec_status(desk.exam, book.papers.exam)
     # The spec was sound when it was built, so a problem shows an edit too.
-    return Cautions(is_edited or bool(problems), unmarked, queue_of(book).notes)
+    return Cautions(is_edited or bool(problems), unmarked, notes)

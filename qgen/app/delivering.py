@@ -19,6 +19,7 @@ from qgen.workers import Progress
 from qgen.workflows.deliver import Delivery, deliver, plan_delivery
 from qgen.workflows.deliveries import deliveries, unused_path, zipped
 from qgen.workflows.marking import Marking
+from qgen.workflows.settling import queue_of
 from qgen.workflows.uploads import uploads
 
 pages = Blueprint("delivering", __name__, url_prefix="/exams/<name>/results/deliver")
@@ -50,7 +51,7 @@ def index(desk: Desk, marking: Marking) -> str:
     return desk.screen(
         "results/deliver.html",
         "Hand out the feedback",
-        cautions=cautions_of(desk),
+        cautions=cautions_of(desk, queue_of(marking.book).notes),
         channel=channel,
         has_reports=desk.open.has_reports,
         worksheet=worksheet,

@@ -22,6 +22,7 @@ from qgen.workflows.grade import read_rules, write_results
 from qgen.workflows.makeup import Makeup, makeup
 from qgen.workflows.marking import Marking
 from qgen.workflows.printing import makeup_file
+from qgen.workflows.settling import queue_of
 
 pages = Blueprint("results", __name__, url_prefix="/exams/<name>/results")
 
@@ -58,7 +59,7 @@ def _class(desk: Desk, marking: Marking, **outcome: object) -> str:
         "results/class.html",
         "Results",
         book=book,
-        cautions=cautions_of(desk),
+        cautions=cautions_of(desk, queue_of(book).notes),
         glance=class_summary(book),
         students=[
             (one, paper_code(book, one), shown_total(book, one), shown_final(book, one))

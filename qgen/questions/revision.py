@@ -92,10 +92,9 @@ def is_corrected_form(question: Question, earlier: Question) -> bool:
     def drawn(one: Question) -> tuple[object, ...]:
         return one.type, one.instance, one.params.get("values")
 
-    has_lost_options = len(question.options) < len(earlier.options)
-    return drawn(question) == drawn(earlier) and not (
-        has_lost_options or is_rewritten(question, earlier)
-    )
+    if drawn(question) != drawn(earlier) or len(question.options) < len(earlier.options):
+        return False
+    return not is_rewritten(question, earlier)
 
 
 def identities(question: Question) -> set[str]:

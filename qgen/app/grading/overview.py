@@ -22,7 +22,7 @@ def index(desk: Desk) -> str:
 
 def overview(desk: Desk, **outcome: object) -> str:
     book, memory = desk.open.graded().book, desk.open.memory()
-    written = desk.round()
+    written, queue = desk.round(), queue_of(book)
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for stop in written.stops():
         counts[stop.slot_id][stop.standing] += 1
@@ -35,8 +35,8 @@ def overview(desk: Desk, **outcome: object) -> str:
         notices=desk.open.notices(),
         is_from_release_1=bool(book.intake.files) and not desk.open.has_files,
         files=answer_files(desk.exam, memory, book),
-        cautions=cautions_of(desk),
-        queue=queue_of(book),
+        cautions=cautions_of(desk, queue.notes),
+        queue=queue,
         typing=Counter(progress_of(written.pile, one) for one in written.pile.students()),
         written=[(slot, counts[slot.id]) for slot in written.slots],
         **outcome,

@@ -90,6 +90,8 @@ def _missed_corrections(sat: PrintedPaper, papers: Papers) -> Iterator[tuple[int
             for paper in papers.printings(sat.code)
             if paper.drawn_in(slot.id) == question.edition
         )
+        if last_printed == papers.exam.edition:
+            continue  # every correction reaches it
         source = source_of(question)
         if source:
             was = _from_bank(papers.banks.get(last_printed, {}).get(source))
